@@ -1,0 +1,80 @@
+# The libraries of libraries.json: installed ones first, else a pinned download.
+include(FetchContent)
+
+# Sets `result` to one field of a library's entry.
+function(workbook_library_field name field result)
+  file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libraries.json" table)
+  string(JSON value GET "${table}" ${name} ${field})
+  set(${result} "${value}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to whether the library is installed, or its source has been named by the user.
+function(workbook_find_library name result)
+  workbook_library_field(${name} find find)
+  workbook_library_field(${name} target target)
+  workbook_library_field(${name} source source)
+  string(TOUPPER "${source}" source)
+  if(NOT TARGET ${target} AND NOT FETCHCONTENT_SOURCE_DIR_${source})
+    separate_arguments(find)
+    find_package(${find} QUIET GLOBAL)
+  endif()
+  if(TARGET ${target} OR FETCHCONTENT_SOURCE_DIR_${source})
+    set(${result} TRUE PARENT_SCOPE)
+  else()
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Downloads a library's archive. FetchContent could, but its failure is a page of log with no advice.
+function(workbook_download name archive)
+  foreach(field title apt brew source url sha256)
+    workbook_library_field(${name} ${field} ${field})
+  endforeach()
+  if(EXISTS "${archive}")
+    return()
+  endif()
+  message(STATUS "${title} is not installed; downloading it")
+  file(DOWNLOAD "${url}" "${archive}.part" STATUS status INACTIVITY_TIMEOUT 30 TLS_VERIFY ON)
+  list(GET status 0 code)
+  list(GET status 1 reason)
+  if(code EQUAL 0)
+    file(SHA256 "${archive}.part" actual)
+    if(actual STREQUAL sha256)
+      file(RENAME "${archive}.part" "${archive}")
+      return()
+    endif()
+    set(reason "the file's checksum is wrong")
+  endif()
+  file(REMOVE "${archive}.part")
+  string(TOUPPER "${source}" source)
+  message(FATAL_ERROR
+    "${title} is not installed, and downloading it failed (${reason}). Do one of these:\n"
+    "  Debian, Ubuntu:  sudo apt install ${apt}\n"
+    "  macOS:           brew install ${brew}\n"
+    "  no network:      unpack ${url}\n"
+    "                   and pass -DFETCHCONTENT_SOURCE_DIR_${source}=FOLDER\n")
+endfunction()
+
+# Makes a library's target available everywhere: workbook_require(GTest) gives GTest::gtest.
+function(workbook_require name)
+  workbook_find_library(${name} found)
+  foreach(field target source url)
+    workbook_library_field(${name} ${field} ${field})
+  endforeach()
+  if(TARGET ${target})
+    return()
+  endif()
+  cmake_path(GET url FILENAME file)
+  set(archive "${CMAKE_BINARY_DIR}/downloads/${source}-${file}")
+  if(NOT found)
+    workbook_download(${name} "${archive}")
+  endif()
+  set(BOOST_INCLUDE_LIBRARIES context)
+  set(BUILD_GMOCK OFF)
+  set(INSTALL_GTEST OFF)
+  set(gtest_force_shared_crt ON)
+  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW) # so that the libraries' option() honours the lines above
+  set(CMAKE_FOLDER libraries)
+  FetchContent_Declare(${source} URL "${archive}" DOWNLOAD_EXTRACT_TIMESTAMP OFF SYSTEM)
+  FetchContent_MakeAvailable(${source})
+endfunction()
