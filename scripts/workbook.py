@@ -1,0 +1,59 @@
+#!/usr/bin/env python3
+"""CUDA Workbook: build, run and check the chapters, with a GPU or without one."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import pkgutil
+import sys
+
+import commands
+from lib.project import Failure, say
+
+
+def make_parser() -> argparse.ArgumentParser:
+    """Each module in commands/ is a command, named by its file up to any underscore.
+
+    It has `add_arguments(parser)` and `run(arguments) -> int`. If it hands the words after `--`
+    to a program, it calls `parser.set_defaults(passed_on=[])` and finds them there.
+    """
+    parser = argparse.ArgumentParser(prog="workbook.py", description=__doc__)
+    subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
+    for found in pkgutil.iter_modules(commands.__path__):
+        module = importlib.import_module(f"commands.{found.name}")
+        description = module.__doc__ or ""
+        subparser = subparsers.add_parser(
+            found.name.partition("_")[0], help=description.splitlines()[0], description=description
+        )
+        subparser.set_defaults(run=module.run)
+        module.add_arguments(subparser)
+    return parser
+
+
+def main(words: list[str]) -> int:
+    parser = make_parser()
+    split = words.index("--") if "--" in words else len(words)
+    arguments, unknown = parser.parse_known_args(words[:split] or ["--help"])
+    passes_on = hasattr(arguments, "passed_on")
+    if not passes_on:
+        unknown += words[split:]
+    if unknown:
+        hint = " (the program's own options go after --)" if passes_on else ""
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
+    arguments.passed_on = words[split + 1 :]
+    try:
+        return int(arguments.run(arguments))
+    except Failure as failure:
+        say(f"workbook.py: {failure}")
+        return failure.status
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    sys.exit(main(sys.argv[1:]))
