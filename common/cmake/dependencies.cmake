@@ -1,73 +1,80 @@
-# The libraries of libraries.json: installed ones first, else a pinned download.
+# The libraries of libraries.json: installed ones first, then gathered archives, else a download.
 include(FetchContent)
+include("${CMAKE_CURRENT_LIST_DIR}/archives.cmake")
 
-# Sets `result` to one field of a library's entry.
-function(workbook_library_field name field result)
-  file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libraries.json" table)
-  string(JSON value GET "${table}" ${name} ${field})
-  set(${result} "${value}" PARENT_SCOPE)
-endfunction()
-
-# Sets `result` to whether the library is installed, or its source has been named by the user.
+# Sets `result` to where a library can be had with no network: "installed", "source" (a folder that
+# the user named), "gathered", or "" if nowhere.
 function(workbook_find_library name result)
-  workbook_library_field(${name} find find)
-  workbook_library_field(${name} target target)
-  workbook_library_field(${name} source source)
+  foreach(field find target source)
+    workbook_library_field(${name} ${field} ${field})
+  endforeach()
   string(TOUPPER "${source}" source)
-  if(NOT TARGET ${target} AND NOT FETCHCONTENT_SOURCE_DIR_${source})
+  if(FETCHCONTENT_SOURCE_DIR_${source})
+    set(${result} source PARENT_SCOPE)
+    return()
+  endif()
+  if(NOT TARGET ${target})
     separate_arguments(find)
     find_package(${find} QUIET GLOBAL)
   endif()
-  if(TARGET ${target} OR FETCHCONTENT_SOURCE_DIR_${source})
-    set(${result} TRUE PARENT_SCOPE)
+  workbook_gathered_archive(${name} archive)
+  if(TARGET ${target})
+    set(${result} installed PARENT_SCOPE)
+  elseif(EXISTS "${archive}")
+    set(${result} gathered PARENT_SCOPE)
   else()
-    set(${result} FALSE PARENT_SCOPE)
+    set(${result} "" PARENT_SCOPE)
   endif()
 endfunction()
 
-# Downloads a library's archive. FetchContent could, but its failure is a page of log with no advice.
-function(workbook_download name archive)
-  foreach(field title apt brew source url sha256)
-    workbook_library_field(${name} ${field} ${field})
-  endforeach()
-  if(EXISTS "${archive}")
-    return()
+# Stops with one message that covers every missing library, since the next would fail the same way.
+function(workbook_explain_failed_download failed reason)
+  workbook_library_names(names)
+  if(NOT WORKBOOK_EMULATED)
+    list(REMOVE_ITEM names Boost_context)
   endif()
-  message(STATUS "${title} is not installed; downloading it")
-  file(DOWNLOAD "${url}" "${archive}.part" STATUS status INACTIVITY_TIMEOUT 30 TLS_VERIFY ON)
-  list(GET status 0 code)
-  list(GET status 1 reason)
-  if(code EQUAL 0)
-    file(SHA256 "${archive}.part" actual)
-    if(actual STREQUAL sha256)
-      file(RENAME "${archive}.part" "${archive}")
-      return()
+  foreach(name IN LISTS names)
+    workbook_find_library(${name} found)
+    if(NOT found)
+      foreach(manager apt brew)
+        workbook_library_field(${name} ${manager} packages)
+        string(APPEND ${manager}_packages " ${packages}")
+      endforeach()
     endif()
-    set(reason "the file's checksum is wrong")
-  endif()
-  file(REMOVE "${archive}.part")
-  string(TOUPPER "${source}" source)
+  endforeach()
+  workbook_library_field(${failed} title title)
   message(FATAL_ERROR
     "${title} is not installed, and downloading it failed (${reason}). Do one of these:\n"
-    "  Debian, Ubuntu:  sudo apt install ${apt}\n"
-    "  macOS:           brew install ${brew}\n"
-    "  no network:      unpack ${url}\n"
-    "                   and pass -DFETCHCONTENT_SOURCE_DIR_${source}=FOLDER\n")
+    "  Debian, Ubuntu:  sudo apt install${apt_packages}\n"
+    "  macOS:           brew install${brew_packages}\n"
+    "  no network:      run `cmake -P common/cmake/gather_dependencies.cmake` on a connected\n"
+    "                   machine, and copy the folder dependencies/ into this workbook\n"
+    "  your own copies: name them in CMAKE_PREFIX_PATH or FETCHCONTENT_SOURCE_DIR_<NAME>\n")
 endfunction()
 
 # Makes a library's target available everywhere: workbook_require(GTest) gives GTest::gtest.
 function(workbook_require name)
   workbook_find_library(${name} found)
-  foreach(field target source url)
+  foreach(field target source)
     workbook_library_field(${name} ${field} ${field})
   endforeach()
   if(TARGET ${target})
     return()
   endif()
-  cmake_path(GET url FILENAME file)
-  set(archive "${CMAKE_BINARY_DIR}/downloads/${source}-${file}")
-  if(NOT found)
-    workbook_download(${name} "${archive}")
+  workbook_gathered_archive(${name} archive)
+  if(found STREQUAL "gathered")
+    workbook_archive_is_whole(${name} "${archive}" whole)
+    if(NOT whole)
+      message(FATAL_ERROR
+        "This archive is damaged: its checksum is wrong. Copy or gather it again.\n  ${archive}\n")
+    endif()
+  elseif(NOT found)
+    cmake_path(GET archive FILENAME file)
+    set(archive "${CMAKE_BINARY_DIR}/downloads/${file}")
+    workbook_download(${name} "${archive}" failure)
+    if(failure)
+      workbook_explain_failed_download(${name} "${failure}")
+    endif()
   endif()
   set(BOOST_INCLUDE_LIBRARIES context)
   set(BUILD_GMOCK OFF)
@@ -75,6 +82,8 @@ function(workbook_require name)
   set(gtest_force_shared_crt ON)
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW) # so that the libraries' option() honours the lines above
   set(CMAKE_FOLDER libraries)
-  FetchContent_Declare(${source} URL "${archive}" DOWNLOAD_EXTRACT_TIMESTAMP OFF SYSTEM)
+  # CMake 3.25.1 takes SYSTEM for a second URL unless another option stands between them.
+  FetchContent_Declare(${source} URL "${archive}" DOWNLOAD_NO_PROGRESS ON SYSTEM
+    DOWNLOAD_EXTRACT_TIMESTAMP OFF)
   FetchContent_MakeAvailable(${source})
 endfunction()

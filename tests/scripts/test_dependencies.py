@@ -1,0 +1,140 @@
+"""Getting the libraries: by download, from gathered archives, and through a package manager."""
+
+import contextlib
+import hashlib
+import io
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+from lib import libraries
+from lib.project import ROOT
+
+PROJECT = """cmake_minimum_required(VERSION 3.25)
+project(user NONE)
+include(common/cmake/dependencies.cmake)
+workbook_require(Tiny)
+if(TARGET tiny)
+  message(STATUS "tiny is there")
+endif()
+"""
+
+
+class Archives(unittest.TestCase):
+    """The real CMake files, with a table whose one library is an archive on this disk."""
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        self.source = self.folder / "upstream" / "tiny-1.0"
+        self.source.mkdir(parents=True)
+        (self.source / "CMakeLists.txt").write_text("add_library(tiny INTERFACE)\n")
+        self.archive = Path(shutil.make_archive(self.folder / "v1", "gztar", self.source.parent))
+        self.project = self.folder / "my project"
+        shutil.copytree(ROOT / "common" / "cmake", self.project / "common" / "cmake")
+        (self.project / "CMakeLists.txt").write_text(PROJECT)
+        entry = {
+            "title": "Tiny",
+            "find": "NoSuchPackage CONFIG",
+            "target": "tiny",
+            "apt": "libtiny-dev",
+            "brew": "tiny",
+            "source": "tiny",
+            "url": self.archive.as_uri(),
+            "sha256": hashlib.sha256(self.archive.read_bytes()).hexdigest(),
+        }
+        (self.project / "common/cmake/libraries.json").write_text(json.dumps({"Tiny": entry}))
+        self.environment = {**os.environ, "WORKBOOK_DEPENDENCIES": ""}
+
+    def cmake(self, *arguments, status=0):
+        result = subprocess.run(
+            ["cmake", *arguments],
+            cwd=self.project,
+            env=self.environment,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        self.assertEqual(result.returncode, status, result.stderr)
+        return " ".join((result.stdout + result.stderr).split())
+
+    def configure(self, *options, status=0):
+        return self.cmake("-S", ".", "-B", "build", *options, status=status)
+
+    def gather(self, status=0):
+        return self.cmake("-P", "common/cmake/gather_dependencies.cmake", status=status)
+
+    def test_download_happens_once(self):
+        self.assertIn("tiny is there", self.configure())
+        self.archive.unlink()
+        self.assertIn("tiny is there", self.configure())
+
+    def test_failed_download_says_what_to_do(self):
+        self.archive.unlink()
+        message = self.configure(status=1)
+        for advice in ("sudo apt install libtiny-dev", "brew install tiny", "gather_dependencies"):
+            self.assertIn(advice, message)
+        self.assertEqual(message.count("CMake Error"), 1)
+        self.assertIn("tiny-v1.tar.gz", self.gather(status=1))
+
+    def test_wrong_checksum_is_refused_and_not_kept(self):
+        self.archive.write_bytes(b"a proxy's login page")
+        self.assertIn("checksum is wrong", self.configure(status=1))
+        self.assertEqual(list((self.project / "build" / "downloads").iterdir()), [])
+
+    def test_gathered_archives_serve_with_no_network(self):
+        self.gather()
+        self.archive.unlink()
+        self.assertIn("tiny is there", self.configure())
+
+    def test_gathered_archives_may_be_shared(self):
+        self.environment["WORKBOOK_DEPENDENCIES"] = str(self.folder / "for the class")
+        self.gather()
+        self.archive.unlink()
+        self.assertIn("tiny is there", self.configure())
+        self.assertFalse((self.project / "dependencies").exists())
+
+    def test_damaged_archive_is_named_and_gathered_again(self):
+        self.gather()
+        (self.project / "dependencies" / "tiny-v1.tar.gz").write_bytes(b"half a copy")
+        self.assertIn("damaged", self.configure(status=1))
+        self.gather()
+        self.assertIn("tiny is there", self.configure())
+
+    def test_own_source_folder(self):
+        self.archive.unlink()
+        option = f"-DFETCHCONTENT_SOURCE_DIR_TINY={self.source.as_posix()}"
+        self.assertIn("tiny is there", self.configure(option))
+
+
+class PackageManagers(unittest.TestCase):
+    def offer(self, tools, root=False, agrees=False, status=0):
+        """The commands that were run, and what the user was told."""
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(mock.patch("shutil.which", lambda tool: tool in tools))
+            stack.enter_context(mock.patch("lib.libraries.is_root", lambda: root))
+            stack.enter_context(mock.patch("lib.libraries.user_agrees", lambda: agrees))
+            call = stack.enter_context(mock.patch("subprocess.call", return_value=status))
+            told = stack.enter_context(contextlib.redirect_stderr(io.StringIO()))
+            libraries.offer_to_install(["CLI11"])
+        return [" ".join(each.args[0]) for each in call.call_args_list], told.getvalue()
+
+    def test_root_installs(self):
+        commands, told = self.offer(["apt-get"], root=True)
+        self.assertEqual(commands, ["apt-get update", "apt-get install -y libcli11-dev"])
+        self.assertNotIn("download", told)
+
+    def test_others_are_asked(self):
+        commands, told = self.offer(["apt-get", "sudo"])
+        self.assertEqual(commands, [])
+        self.assertIn("sudo apt-get install -y libcli11-dev", told)
+        self.assertEqual(self.offer(["brew"], agrees=True)[0], ["brew install cli11"])
+
+    def test_what_cannot_be_installed_is_downloaded(self):
+        self.assertIn("download", self.offer([])[1])
+        self.assertIn("download", self.offer(["apt-get"], root=True, status=100)[1])
