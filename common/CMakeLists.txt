@@ -18,6 +18,7 @@ endif()
 
 if(WIN32)
   target_sources(workbook PRIVATE src/platform/windows.cpp)
+  workbook_use_utf8_arguments(workbook)
 else()
   target_sources(workbook PRIVATE src/platform/posix.cpp)
 endif()

@@ -17,6 +17,11 @@ endmacro()
 function(workbook_nvcc_architectures result)
   execute_process(COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" --list-gpu-code OUTPUT_VARIABLE listing)
   string(REGEX MATCHALL "[0-9]+" architectures "${listing}")
+  if(NOT architectures)
+    message(FATAL_ERROR
+      "${CUDAToolkit_NVCC_EXECUTABLE} is broken or older than CUDA 12: it lists no GPUs to build for. "
+      "`workbook.py doctor` says what to do; -DWORKBOOK_BACKEND=emulator needs no toolkit.")
+  endif()
   list(SORT architectures COMPARE NATURAL)
   set(${result} "${architectures}" PARENT_SCOPE)
 endfunction()
@@ -28,6 +33,10 @@ function(workbook_find_gpus result reason)
   set(${result} "" PARENT_SCOPE)
   if(CMAKE_CROSSCOMPILING)
     set(${reason} "this is a build for another machine" PARENT_SCOPE)
+    return()
+  endif()
+  if(CUDAToolkit_VERSION VERSION_LESS 12)
+    set(${reason} "the workbook needs CUDA 12 or later, not ${CUDAToolkit_VERSION}" PARENT_SCOPE)
     return()
   endif()
   set(probe "${CMAKE_BINARY_DIR}/gpu_probe_${CUDAToolkit_VERSION}${CMAKE_EXECUTABLE_SUFFIX}")
@@ -58,7 +67,9 @@ function(workbook_find_gpus result reason)
   endforeach()
   list(REMOVE_DUPLICATES usable)
   set(${result} "${usable}" PARENT_SCOPE)
-  set(${reason} "CUDA ${CUDAToolkit_VERSION} is too new for this card, sm_${answer}" PARENT_SCOPE)
+  set(${reason}
+    "CUDA ${CUDAToolkit_VERSION} is too new for this card, sm_${answer}; see `workbook.py doctor`"
+    PARENT_SCOPE)
 endfunction()
 
 # Sets `backend_result` to cuda or emulator, and `reason_result` to why.

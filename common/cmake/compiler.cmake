@@ -22,17 +22,46 @@ else()
   endif()
 endif()
 
+# Sets `result` to options for the C++ compiler, which reach it also when nvcc calls it.
+function(workbook_host_options result)
+  list(JOIN ARGN "," through_nvcc)
+  set(${result}
+    "$<$<COMPILE_LANGUAGE:CXX>:${ARGN}>" "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${through_nvcc}>"
+    PARENT_SCOPE)
+endfunction()
+
+if(MSVC)
+  # Read sources as UTF-8 whatever the local code page, report the true language level, and use the
+  # conforming preprocessor, which CUB insists on. Templates can overflow the usual object format.
+  workbook_host_options(msvc_options /utf-8 /Zc:__cplusplus /Zc:preprocessor /bigobj)
+  add_compile_options(${msvc_options})
+  add_compile_definitions(NOMINMAX _CRT_SECURE_NO_WARNINGS)
+  set_property(DIRECTORY PROPERTY VS_STARTUP_PROJECT 02_vector_add)
+elseif(MINGW)
+  # Otherwise a program starts only with the compiler's own DLLs on PATH.
+  add_link_options(-static)
+endif()
+
+# Gives every Windows program that links `library` a manifest that asks for UTF-8.
+function(workbook_use_utf8_arguments library)
+  set(folder "${WORKBOOK_ROOT}/common/src/platform")
+  if(MSVC)
+    target_sources(${library} INTERFACE "${folder}/utf8.manifest")
+  else()
+    add_library(utf8_manifest OBJECT "${folder}/utf8.rc")
+    target_link_libraries(${library} INTERFACE $<TARGET_OBJECTS:utf8_manifest>)
+    add_dependencies(${library} utf8_manifest)
+  endif()
+endfunction()
+
 # Turns on the warnings that the workbook's own code is free of.
 function(workbook_warnings target)
   if(MSVC)
-    set(host /W3 /utf-8 /wd4068) # 4068: a pragma meant for nvcc or OpenMP
-    target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
+    workbook_host_options(warnings /W3 /wd4068) # 4068: a pragma meant for nvcc or OpenMP
   else()
-    set(host -Wall -Wextra -Wno-unknown-pragmas)
+    workbook_host_options(warnings -Wall -Wextra -Wno-unknown-pragmas)
   endif()
-  list(JOIN host "," through_nvcc)
-  target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANGUAGE:CXX>:${host}>" "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${through_nvcc}>")
+  target_compile_options(${target} PRIVATE ${warnings})
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${WORKBOOK_WARNINGS_AS_ERRORS})
 endfunction()
 

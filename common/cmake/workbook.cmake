@@ -23,6 +23,8 @@ if(backend STREQUAL "cuda")
   endif()
   workbook_choose_architectures(CMAKE_CUDA_ARCHITECTURES)
   enable_language(CUDA)
+  # CUDA 12.8 and 12.9 would repeat for every file that cards below 7.5 end with them.
+  add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>)
 else()
   set(WORKBOOK_EMULATED TRUE)
 endif()

@@ -1,0 +1,61 @@
+# `cmake --install`, and CPack's binary and source packages.
+
+get_property(programs GLOBAL PROPERTY WORKBOOK_CHAPTERS)
+
+# The programs take along the shared libraries that a bare system lacks, such as OpenMP's and
+# cuBLAS, and find them relative to themselves, so that the folder can be moved.
+if(CMAKE_CROSSCOMPILING OR MINGW OR APPLE)
+  # CMake cannot list a cross build's libraries, MinGW's programs are static, and a Mac's libraries
+  # are named by absolute path.
+  install(TARGETS ${programs} RUNTIME DESTINATION bin)
+else()
+  set_property(TARGET ${programs} PROPERTY INSTALL_RPATH "$ORIGIN/../lib/cuda-workbook")
+  install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET shared_libraries RUNTIME DESTINATION bin)
+  if(WIN32 AND NOT WORKBOOK_EMULATED)
+    set(toolkit_folders "${CUDAToolkit_BIN_DIR}" "${CUDAToolkit_BIN_DIR}/x64")
+  endif()
+  install(RUNTIME_DEPENDENCY_SET shared_libraries
+    PRE_EXCLUDE_REGEXES "^(ld-.*|lib(c|m|dl|rt|pthread|cuda))\\.so" "^(api|ext)-ms-"
+    POST_EXCLUDE_REGEXES "[/\\\\][Ss]ystem32[/\\\\]"
+    DIRECTORIES ${toolkit_folders}
+    LIBRARY DESTINATION lib/cuda-workbook
+    RUNTIME DESTINATION bin)
+endif()
+if(MSVC)
+  set(CMAKE_INSTALL_OPENMP_LIBRARIES ON)
+  include(InstallRequiredSystemLibraries)
+endif()
+
+# The lessons, with the sources and pictures that they link to.
+install(FILES LICENSE README.md DESTINATION share/cuda-workbook)
+install(DIRECTORY chapters docs DESTINATION share/cuda-workbook PATTERN build EXCLUDE)
+
+if(WORKBOOK_EMULATED)
+  set(flavour emulator)
+else()
+  set(flavour cuda${CUDAToolkit_VERSION_MAJOR})
+endif()
+set(CPACK_PACKAGE_NAME cuda-workbook)
+set(stem ${CPACK_PACKAGE_NAME}-${PROJECT_VERSION})
+string(TOLOWER "${stem}-${flavour}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}"
+  CPACK_PACKAGE_FILE_NAME)
+set(CPACK_SOURCE_PACKAGE_FILE_NAME ${stem}-source)
+set(CPACK_PACKAGE_DIRECTORY "${CMAKE_BINARY_DIR}")
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+else()
+  set(CPACK_GENERATOR TGZ)
+endif()
+set(CPACK_SOURCE_GENERATOR TGZ ZIP)
+set(CPACK_VERBATIM_VARIABLES ON)
+
+# CPack matches whole paths, and the checkout may itself lie in a folder named build or c++.
+foreach(folder SOURCE BINARY)
+  string(REGEX REPLACE "[][+.*?()^$|\\\\]" "\\\\\\0" ${folder}_pattern "${PROJECT_${folder}_DIR}")
+endforeach()
+set(CPACK_SOURCE_IGNORE_FILES
+  "^${BINARY_pattern}/"
+  "^${SOURCE_pattern}/(.*/)?(build|build[-_][^/.]*|out|__pycache__)/"
+  "^${SOURCE_pattern}/(\\.git|CMakeUserPresets\\.json)$"
+  "^${SOURCE_pattern}/(.*/)?\\.(git|vs|vscode|idea|venv|cache|[a-z]+_cache)/")
+include(CPack)
