@@ -25,6 +25,11 @@ if(backend STREQUAL "cuda")
   enable_language(CUDA)
   # CUDA 12.8 and 12.9 would repeat for every file that cards below 7.5 end with them.
   add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>)
+  # For a toolkit installed without cuBLAS, CMake would take another toolkit's.
+  find_file(cublas_header cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
+  if(NOT cublas_header)
+    set(WORKBOOK_USE_CUBLAS OFF)
+  endif()
 else()
   set(WORKBOOK_EMULATED TRUE)
 endif()
