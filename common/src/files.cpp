@@ -33,9 +33,22 @@ void require_writable(const std::string& path, const std::string& extension) {
 }
 
 void write_file(const std::string& path, const std::string& contents) {
-  std::ofstream file(std::filesystem::u8path(path), std::ios::binary);
-  file << contents << std::flush;
-  if (!file) throw UsageError("cannot write " + path);
+  // A file that exists is replaced only once its successor is whole, so a full disk loses nothing.
+  std::error_code error;
+  std::filesystem::path target = std::filesystem::u8path(path);
+  const bool replaces = std::filesystem::is_regular_file(target, error);
+  if (replaces) target = std::filesystem::canonical(target);
+  std::filesystem::path written = target;
+  if (replaces) written += ".workbook-part";
+
+  std::ofstream file(written, std::ios::binary);
+  file << contents;
+  file.close();
+  error.clear();
+  if (file && replaces) std::filesystem::rename(written, target, error);
+  if (file && !error) return;
+  if (replaces) std::filesystem::remove(written, error);
+  throw UsageError("cannot write " + path);
 }
 
 }  // namespace workbook

@@ -63,6 +63,7 @@ std::string Report::json() const {
   json["chapter"] = chapter_;
   json["device"] = device_;
   json["backend"] = on_emulator() ? "emulator" : "cuda";
+  json["toolkit"] = CUDART_VERSION;
   json["result"] = passed() ? "PASS" : "FAIL";
   for (const char* list : {"rows", "yardsticks", "skipped", "failed"}) json[list] = Json::array();
   for (const Section& section : sections_) {

@@ -30,7 +30,8 @@ struct Tolerance {
 
   /// Written so that NaN, which fails every comparison, is never allowed.
   bool allows(double actual, double expected) const {
-    return std::fabs(actual - expected) <= absolute + relative * std::fabs(expected);
+    return std::isfinite(expected) &&
+           std::fabs(actual - expected) <= absolute + relative * std::fabs(expected);
   }
 };
 
