@@ -1,0 +1,1 @@
+"""The book: its Markdown pages, its generated figures and its site."""

@@ -1,0 +1,128 @@
+"""Turns a page written for GitHub into one that Doxygen shows alike.
+
+Doxygen's Markdown has no anchors across pages and no folded answers, and it takes @, \\, # and %
+for commands. So the pages stay plain Markdown, and the site is built from translated copies.
+"""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from html import escape
+from pathlib import Path
+
+from lib.book import markdown
+from lib.project import ROOT
+
+CPP_SUFFIXES = (".cu", ".cuh", ".cpp", ".h")
+FOLD = re.compile(r"<details>\s*<summary>(.*?)</summary>|</details>", re.DOTALL)
+SPECIAL = re.compile(rf"{markdown.LINK.pattern}|\\[|*_<>]|::|--|[@\\#%\"$&<]")
+
+
+def page_id(path: Path) -> str:
+    """The page's name in the site, where it is that name plus .html."""
+    if path == ROOT / "README.md":
+        return "index"
+    relative = path.relative_to(ROOT).as_posix().lower()
+    # Hyphens, because Doxygen doubles each underscore in a file's name.
+    return re.sub(r"[^a-z0-9]+", "-", re.sub(r"(/readme)?\.md$", "", relative)).strip("-")
+
+
+def anchor_id(page: Path, anchor: str) -> str:
+    return f"{page_id(page)}-{anchor}"
+
+
+def code_block(code: str, is_cpp: bool) -> str:
+    return f"\n```{'{.cpp}' if is_cpp else '{.unparsed}'}\n{textwrap.dedent(code).rstrip()}\n```\n"
+
+
+def raw(html: str) -> str:
+    return f"\\htmlonly {html} \\endhtmlonly"
+
+
+class Translator:
+    """Translates pages, and notes the files that they link to and show."""
+
+    def __init__(self) -> None:
+        self.linked: set[Path] = set()
+        self.pictures: set[Path] = set()
+
+    def page(self, page: Path) -> str:
+        anchors = iter(markdown.anchors(page))
+
+        def heading(line: str) -> str:
+            marks, _, title = line.partition(" ")
+            anchor = next(anchors)
+            name = page_id(page) if marks == "#" else anchor_id(page, anchor)
+            title = self.inline(page, markdown.plain(title))
+            return f"{marks[1:] or '#'} {title} {{#{'mainpage' if name == 'index' else name}}}"
+
+        pieces = []
+        for part in markdown.parts(page):
+            if isinstance(part, markdown.Block):
+                block = code_block(part.code, part.language in ("cpp", "cuda", "c++"))
+                pieces.append(textwrap.indent(block, part.indent))
+                continue
+            text = re.sub(r"<!--.*?-->", "", part, flags=re.DOTALL)
+            for index, piece in enumerate(re.split(r"^(#+ .+)$", text, flags=re.MULTILINE)):
+                pieces.append(heading(piece) if index % 2 else self.prose(page, piece))
+        return "".join(pieces)
+
+    def prose(self, page: Path, text: str) -> str:
+        pieces, end = [], 0
+        for fold in FOLD.finditer(text):
+            summary = markdown.CODE_SPAN.sub(r"<code>\2</code>", " ".join((fold[1] or "").split()))
+            html = f"<details><summary>{summary}</summary>" if summary else "</details>"
+            pieces += [self.inline(page, text[end : fold.start()]), raw(html)]
+            end = fold.end()
+        return "".join([*pieces, self.inline(page, text[end:])])
+
+    def inline(self, page: Path, text: str) -> str:
+        def translate(found: re.Match[str]) -> str:
+            if found["target"]:
+                return self.link(page, found)
+            if found[0].startswith("`"):
+                return f"<code>{self.literal(found[0][1:-1])}</code>"
+            return self.literal(
+                found[0][1:] if len(found[0]) == 2 and found[0][0] == "\\" else found[0]
+            )
+
+        return SPECIAL.sub(translate, text)
+
+    @staticmethod
+    def literal(text: str) -> str:
+        """Text in which Doxygen sees no command and no Markdown."""
+        text = " ".join(text.replace("\\|", "|").split())
+        text = re.sub(r"---|--|::|[@\\#%\"$&<>|]", lambda mark: "\\" + mark[0], text)
+        return re.sub(r"[*_\[\]~]", lambda mark: "&zwj;" + mark[0], text)
+
+    def link(self, page: Path, link: re.Match[str]) -> str:
+        address = link["target"]
+        words = self.inline(page, link["text"])
+        target = markdown.resolve(page, address)
+        if target:
+            path, anchor = target
+            if (path / "README.md").exists():
+                path /= "README.md"
+            if not path.exists():  # a solution, in a student edition
+                return words
+            if path.suffix in (".svg", ".png"):
+                self.pictures.add(path)
+                address = page_id(path) + path.suffix
+            else:
+                self.linked.add(path)
+                address = f"{page_id(path)}.html" + (
+                    f"#{anchor_id(path, anchor)}" if anchor else ""
+                )
+        if link["image"]:
+            return raw(f'<img src="{address}" alt="{escape(markdown.plain(link["text"]))}">')
+        return f'<a href="{escape(address)}">{words}</a>'
+
+    def listing(self, path: Path) -> str:
+        """A page that shows a source file, or lists a folder."""
+        title = f"# {self.literal(path.relative_to(ROOT).as_posix())} {{#{page_id(path)}}}\n\n"
+        if path.is_file():
+            code = path.read_text(encoding="utf-8", errors="replace")
+            return title + code_block(code, path.suffix in CPP_SUFFIXES)
+        names = sorted(file.name for file in path.iterdir() if file.name != "__pycache__")
+        return title + self.inline(path / "index", "".join(f"- [`{n}`]({n})\n" for n in names))
