@@ -15,6 +15,7 @@ foreach(file IN LISTS files)
   set(environment
     "WORKBOOK_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
     "WORKBOOK_BUILD=${CMAKE_BINARY_DIR}"
+    "WORKBOOK_CONFIGURATION=$<CONFIG>"
     "WORKBOOK_BACKEND=$<IF:$<BOOL:${WORKBOOK_EMULATED}>,emulator,cuda>")
   set_tests_properties(${name} PROPERTIES
     LABELS scripts SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT "${environment}")

@@ -4,6 +4,7 @@ import json
 import sys
 
 from doctor_machine import HUNG, DoctorTest, failure, output, success
+from lib.doctor.check_build import CUDA_CACHE
 from lib.doctor.machine import Answer
 
 STUDIO = "C:/Program Files/Microsoft Visual Studio/2022/Community"
@@ -31,6 +32,14 @@ class BuildTools(DoctorTest):
         self.expect("libraries", "warning", "sudo apt install libcli11-dev libboost-context-dev")
         self.machine.system = "Darwin"
         self.expect("libraries", "warning", "brew install cli11 boost")
+
+    def test_build_folder_remembers_another_toolkit(self):
+        self.machine.add_toolkit("12.9")
+        self.machine.add_toolkit("13.0")
+        for version, status in (("12.9", "ok"), ("13.0", "warning")):
+            line = f"CMAKE_CUDA_COMPILER:FILEPATH=/usr/local/cuda-{version}/bin/nvcc\n"
+            self.machine.files[str(CUDA_CACHE)] = line
+            self.expect("build folder", status)
 
 
 class Paths(DoctorTest):

@@ -6,6 +6,18 @@ project(probe LANGUAGES CXX)
 include(../backend.cmake)
 include(../dependencies.cmake)
 
+# CMake would remember the first toolkit that it found, even after the user has switched to another.
+find_program(nvcc NAMES $ENV{CUDACXX} nvcc NO_CACHE)
+file(REAL_PATH "${nvcc}" nvcc)
+if(NOT nvcc STREQUAL "${WORKBOOK_LAST_NVCC}")
+  get_directory_property(remembered CACHE_VARIABLES)
+  list(FILTER remembered INCLUDE REGEX "^CUDA")
+  foreach(variable IN LISTS remembered)
+    unset(${variable} CACHE)
+  endforeach()
+  set(WORKBOOK_LAST_NVCC "${nvcc}" CACHE INTERNAL "")
+endif()
+
 workbook_choose_backend(backend reason)
 set(needed GTest CLI11 nlohmann_json)
 if(backend STREQUAL "emulator")

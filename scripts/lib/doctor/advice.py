@@ -76,7 +76,7 @@ def get_suitable_toolkit(survey: Survey) -> tuple[str, str]:
     runnable = [release for release in suitable if release[0] <= limit[0]] or suitable
     for toolkit in survey.toolkits[1:]:
         if toolkit.version in runnable:
-            fix = f"Use {toolkit}, which is already installed, and configure in a fresh folder."
+            fix = f"Use {toolkit}, which is already installed."
             return fix, select_toolkit(survey.machine, toolkit)
     best = max((release for release in runnable if release <= limit), default=runnable[0])
     fix = f"Install CUDA {tables.dotted(best)} and put it first on PATH ({setup_page(survey)})."

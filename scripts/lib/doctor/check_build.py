@@ -12,8 +12,10 @@ from lib.doctor import advice, tables
 from lib.doctor.machine import Answer, Machine
 from lib.doctor.report import Check, Status, tool_failure
 from lib.doctor.survey import Survey
+from lib.project import ROOT
 
 PROBE = Path(__file__).parent / "probes"
+CUDA_CACHE = ROOT / "build" / "cuda" / "CMakeCache.txt"
 
 
 def check_build(survey: Survey) -> Iterator[Check]:
@@ -35,6 +37,25 @@ def check_build(survey: Survey) -> Iterator[Check]:
         yield _check_libraries(machine, facts)
     else:
         yield Check("libraries", Status.SKIPPED, "needs a working C++ build")
+
+
+def check_build_folder(survey: Survey) -> Check:
+    """A build folder keeps the toolkit that it was first configured with."""
+    name, machine, toolkit = "build folder", survey.machine, survey.toolkit
+    cache = machine.read(str(CUDA_CACHE))
+    found = re.search(r"^CMAKE_CUDA_COMPILER:\w+=(.+?)\s*$", cache, re.MULTILINE)
+    if found is None or toolkit is None:
+        return Check(name, Status.SKIPPED, "needs a toolkit, and a build in build/cuda")
+    if machine.run([found[1], "--version"]).output == toolkit.answer.output:
+        return Check(name, Status.OK, "build/cuda uses this toolkit")
+    return Check(
+        name,
+        Status.WARNING,
+        f"build/cuda uses {found[1]}, not {toolkit}",
+        "CMake remembers the toolkit that it first found.",
+        "Configure afresh, unless you chose that toolkit.",
+        "cmake --preset cuda --fresh",
+    )
 
 
 def check_cmake(machine: Machine) -> Check:

@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from pathlib import Path
 
 from lib.doctor import tables
+from lib.project import ROOT
 
-FOLDER = Path(__file__).resolve().parents[3] / "docs" / "setup"
+FOLDER = ROOT / "docs" / "setup"
 PAGES = [FOLDER / "compatibility.md", FOLDER / "troubleshooting.md"]
 GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
