@@ -1,6 +1,8 @@
 #include "workbook/table.h"
 
+#include <chrono>
 #include <cstdio>
+#include <thread>
 
 #include "columns.h"
 #include "workbook/errors.h"
@@ -53,6 +55,12 @@ Row Table::run(const RungInfo& rung, const Trial& trial) const {
   if (findings().size() > earlier_findings)
     row.verdict = {"the emulator found a mistake; see above"};
   if (on_emulator() || !row.verdict.passed()) return row;
+
+  // Heavy arithmetic soon takes a card to its power limit, where it lowers its clock. After a rest
+  // each row starts alike, so that the one measured last, often the yardstick, is not the slowest.
+  if (options.bench && section_.workload.unit == Unit::flops) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  }
 
   // A race may show only once the GPU is busy, so the last timed run is verified too.
   const Timing timing = time_on_gpu(trial.prepare, trial.launch, options.repeat);
