@@ -16,7 +16,7 @@ from lib.project import ROOT
 
 CPP_SUFFIXES = (".cu", ".cuh", ".cpp", ".h")
 FOLD = re.compile(r"<details>\s*<summary>(.*?)</summary>|</details>", re.DOTALL)
-SPECIAL = re.compile(rf"{markdown.LINK.pattern}|\\[|*_<>]|::|--|[@\\#%\"$&<]")
+SPECIAL = re.compile(rf"{markdown.LINK.pattern}|\\[|*_<>]|::|--(?=\w)|[@\\#%\"$&<]")
 
 
 def page_id(path: Path) -> str:
@@ -37,7 +37,13 @@ def code_block(code: str, is_cpp: bool) -> str:
 
 
 def raw(html: str) -> str:
-    return f"\\htmlonly {html} \\endhtmlonly"
+    return f"\\htmlonly{html}\\endhtmlonly<span></span>"  # without the span, a space is lost
+
+
+def code_span(code: str) -> str:
+    """Doxygen's own code spans change dashes and quotes, and end at a line's end."""
+    text = escape(" ".join(code.replace("\\|", "|").split()))
+    return raw("<code>" + re.sub(r"[|@/*\\]", lambda mark: f"&#{ord(mark[0])};", text) + "</code>")
 
 
 class Translator:
@@ -82,19 +88,11 @@ class Translator:
             if found["target"]:
                 return self.link(page, found)
             if found[0].startswith("`"):
-                return f"<code>{self.literal(found[0][1:-1])}</code>"
-            return self.literal(
-                found[0][1:] if len(found[0]) == 2 and found[0][0] == "\\" else found[0]
-            )
+                return code_span(found[0].strip("`"))
+            is_escape = len(found[0]) == 2 and found[0].startswith("\\")
+            return raw(f"<span>&#{ord(found[0][1])};</span>") if is_escape else "\\" + found[0]
 
         return SPECIAL.sub(translate, text)
-
-    @staticmethod
-    def literal(text: str) -> str:
-        """Text in which Doxygen sees no command and no Markdown."""
-        text = " ".join(text.replace("\\|", "|").split())
-        text = re.sub(r"---|--|::|[@\\#%\"$&<>|]", lambda mark: "\\" + mark[0], text)
-        return re.sub(r"[*_\[\]~]", lambda mark: "&zwj;" + mark[0], text)
 
     def link(self, page: Path, link: re.Match[str]) -> str:
         address = link["target"]
@@ -116,11 +114,11 @@ class Translator:
                 )
         if link["image"]:
             return raw(f'<img src="{address}" alt="{escape(markdown.plain(link["text"]))}">')
-        return f'<a href="{escape(address)}">{words}</a>'
+        return raw(f'<a href="{escape(address)}">') + words + raw("</a>")
 
     def listing(self, path: Path) -> str:
         """A page that shows a source file, or lists a folder."""
-        title = f"# {self.literal(path.relative_to(ROOT).as_posix())} {{#{page_id(path)}}}\n\n"
+        title = f"# {path.relative_to(ROOT).as_posix()} {{#{page_id(path)}}}\n\n"
         if path.is_file():
             code = path.read_text(encoding="utf-8", errors="replace")
             return title + code_block(code, path.suffix in CPP_SUFFIXES)
