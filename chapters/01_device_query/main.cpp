@@ -1,0 +1,88 @@
+// Describes each device, and proves that it can run a kernel.
+#include <cstdio>
+
+#include "device_query.h"
+#include "workbook/chapter.h"
+
+using namespace device_query;
+using namespace workbook;
+
+namespace {
+
+constexpr const char* emulator_note =
+    "This is the emulator, not a GPU: your CPU runs the kernels. It enforces a real card's "
+    "limits,\n"
+    "but it has no cores, clocks or memory bus, and so no peak FP32 rate, peak bandwidth or\n"
+    "flops per byte at balance. --compare shows those of real cards.\n";
+
+void describe(int index, const Device& device, const Options& options) {
+  if (!options.brief) std::puts(listing(index, device).c_str());
+  std::puts(on_emulator() ? emulator_note : peaks_text(card_of(device)).c_str());
+  if (!options.brief) std::puts(occupancy_text(device.properties).c_str());
+}
+
+void keep_figures(int index, const Card& card, Report& report) {
+  const auto keep = [&](const char* name, std::optional<double> value) {
+    if (value) report.add_figure("device_" + std::to_string(index) + "_" + name, *value);
+  };
+  keep("cores", cores(card));
+  keep("peak_flops", peak_flops(card));
+  keep("peak_bytes_per_second", peak_bandwidth(card));
+  keep("flops_per_byte", flops_per_byte(card));
+}
+
+Verdict call_the_roll(int index) {
+  constexpr std::size_t threads = 1000;
+  // One device that cannot run a kernel should not keep the others from being described.
+  try {
+    CUDA_CHECK(cudaSetDevice(index));
+    DeviceBuffer<unsigned> answers(threads);
+    answers.poison();
+    roll_call(answers.data(), threads);
+    Verdict verdict = compare(answers.download(), roll_call_on_cpu(threads));
+    if (verdict.passed()) {
+      std::printf("Kernel launch on device %d: all %zu threads answered.\n\n", index, threads);
+    }
+    return verdict;
+  } catch (const CudaError& error) {
+    cudaGetLastError();  // collect it, or the next device would get the blame
+    return {error.what()};
+  }
+}
+
+void run_chapter(const Options& options, Report& report, bool all_devices, bool compare_cards) {
+  int device_count = 0;
+  CUDA_CHECK(cudaGetDeviceCount(&device_count));
+  if (!options.brief) {
+    std::puts(" CUDA Device Query (Runtime API) version (CUDART static linking)\n");
+    std::printf("Detected %d CUDA Capable device(s)\n\n", device_count);
+  }
+
+  std::vector<Card> cards = known_cards();
+  for (int index = 0; index < device_count; ++index) {
+    if (!all_devices && index != options.device) continue;
+    const Device device = query(index);
+    describe(index, device, options);
+    report.check("roll_call on device " + std::to_string(index), call_the_roll(index));
+    if (on_emulator()) continue;
+    cards.push_back(card_of(device));
+    cards.back().name += " (yours)";
+    keep_figures(index, cards.back(), report);
+  }
+
+  if (compare_cards) std::puts(comparison_text(cards).c_str());
+  if (!options.brief) std::puts(closing_line(query(options.device), device_count).c_str());
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  bool compare_cards = false;
+  CommandLine command_line("01_device_query", "Describes each GPU, and runs a kernel on it.");
+  command_line.remove("--seed");
+  command_line.remove("--repeat");
+  command_line.add_flag("--compare", compare_cards, "Set your card beside some well-known ones");
+  return command_line.run(argc, argv, [&](const Options& options, Report& report) {
+    run_chapter(options, report, !command_line.given("--device"), compare_cards);
+  });
+}
