@@ -1,0 +1,98 @@
+// Warp tiles, for rungs 5 and 6: the block's tile is cut into one compact piece for each warp.
+//
+// A warp's 32 threads stand in 4 rows of 8. In one load from shared memory they then ask for just
+// 4 different float4s of A, or 8 of B, and shared memory can deliver that much at once.
+#pragma once
+
+#include "four_floats.cuh"
+#include "tiling.cuh"
+
+namespace matmul {
+
+constexpr int lanes_down = 4;
+constexpr int lanes_across = 8;
+
+// One thread's part of a block's tile: `rows` x `columns` sums, in patches of 4 x 4. A patch from
+// each thread of the warp covers 16 x 32 elements, and that pattern repeats down and across.
+template <int tile_columns, int rows, int columns>
+class ThreadTile {
+ public:
+  // What the thread needs for one value of k.
+  struct Fragment {
+    float a[rows];
+    float b[columns];
+  };
+
+  __device__ ThreadTile() {
+    constexpr int warps_across = tile_columns / (lanes_across * columns);
+    const unsigned warp = threadIdx.x / 32;
+    const unsigned lane = threadIdx.x % 32;
+    first_row_ =
+        warp / warps_across * (lanes_down * rows) + (lane / (2 * lanes_across) * 2 + lane % 2) * 4;
+    first_column_ = warp % warps_across * (lanes_across * columns) + lane / 2 % lanes_across * 4;
+  }
+
+  // The slices are one row each of the shared tiles of A (transposed) and B.
+  __device__ __forceinline__ Fragment load(const float* a_slice, const float* b_slice) const {
+    Fragment fragment;
+#pragma unroll
+    for (int i = 0; i < rows; i += 4) load_four(&fragment.a[i], a_slice + first_row_ + down(i));
+#pragma unroll
+    for (int j = 0; j < columns; j += 4) {
+      load_four(&fragment.b[j], b_slice + first_column_ + across(j));
+    }
+    return fragment;
+  }
+
+  // The loops snake to and fro, so each multiply-add has a factor in common with the one before.
+  // The hardware keeps that factor at hand, and has one register fewer to read.
+  __device__ __forceinline__ void accumulate(const Fragment& fragment) {
+#pragma unroll
+    for (int i = 0; i < rows; ++i) {
+#pragma unroll
+      for (int turn = 0; turn < columns; ++turn) {
+        const int j = i % 2 == 0 ? turn : columns - 1 - turn;
+        sums_[i][j] += fragment.a[i] * fragment.b[j];
+      }
+    }
+  }
+
+  __device__ __forceinline__ void store(float* c, size_t m, size_t n, Place corner) const {
+    const size_t top = corner.row + first_row_;
+    const size_t left = corner.column + first_column_;
+    if (n % 4 == 0 && reinterpret_cast<std::uintptr_t>(c) % 16 == 0) {
+#pragma unroll
+      for (int i = 0; i < rows; ++i) {
+#pragma unroll
+        for (int j = 0; j < columns; j += 4) {
+          const float* sums = &sums_[i][j];
+          if (top + down(i) < m && left + across(j) < n) {
+            __stcs(reinterpret_cast<float4*>(c + (top + down(i)) * n + left + across(j)),
+                   make_float4(sums[0] + 0.0f, sums[1] + 0.0f, sums[2] + 0.0f, sums[3] + 0.0f));
+          }
+        }
+      }
+      return;
+    }
+#pragma unroll
+    for (int i = 0; i < rows; ++i) {
+#pragma unroll
+      for (int j = 0; j < columns; ++j) {
+        if (top + down(i) < m && left + across(j) < n) {
+          c[(top + down(i)) * n + left + across(j)] = sums_[i][j];
+        }
+      }
+    }
+  }
+
+ private:
+  // How far this thread's row i, or column j, lies from its first.
+  __device__ static constexpr int down(int i) { return i / 4 * (4 * lanes_down) + i % 4; }
+  __device__ static constexpr int across(int j) { return j / 4 * (4 * lanes_across) + j % 4; }
+
+  unsigned first_row_;
+  unsigned first_column_;
+  float sums_[rows][columns] = {};
+};
+
+}  // namespace matmul
