@@ -97,7 +97,7 @@ TEST_P(Floats, MatchTheCpu) {
 }
 
 TEST_P(Floats, NeedNoAlignment) {
-  EXPECT_TRUE(passes(multiplies(rung().launch, {64, 128, 16}, random, 1)));
+  EXPECT_TRUE(passes(multiplies(rung().launch, {64, 128, 48}, random, 1)));
 }
 
 Ladder<Multiply<float>> with_library() {
@@ -119,7 +119,8 @@ TEST_F(Matmul, PackedReusesItsStagesWithEitherTile) {
   const auto large = [](const Product<float>& product) { packed_with(TileSize::large, product); };
   EXPECT_TRUE(passes(multiplies<float>(small, {64, 128, 80}, random)));
   EXPECT_TRUE(passes(multiplies<float>(large, {128, 256, 64}, random)));
-  EXPECT_TRUE(passes(multiplies<float>(large, {129, 257, 17}, random)));
+  EXPECT_TRUE(passes(multiplies<float>(small, {65, 129, 49}, random)));
+  EXPECT_TRUE(passes(multiplies<float>(large, {129, 130, 49}, random)));
 }
 
 TEST_F(Matmul, VerificationCatchesAKernelThatSkipsATerm) {
@@ -160,10 +161,10 @@ using Huge = RungTest<Multiply<float>>;
 
 TEST_P(Huge, IndexesPastTwoToThe31) {
   SKIP_IF(on_emulator() ? "would take the emulator hours" : "");
-  SKIP_IF(fits_in_memory({22e9, 0, 0}) ? "" : "needs 22 GB of device memory");
+  SKIP_IF(fits_in_memory({24e9, 0, 0}) ? "" : "needs 24 GB of device memory");
   constexpr std::size_t edge = (1 << 24) + 4;
   for (const Shape shape :
-       {Shape{edge, 128, 16}, Shape{64, edge, 128}, Shape{edge / 2, 128, 256}}) {
+       {Shape{edge, 128, 48}, Shape{64, edge, 128}, Shape{edge / 2, 128, 256}}) {
     const auto [m, n, k] = shape;
     const std::vector<float> row = random.floats(k);
     const std::vector<float> column = random.floats(k);

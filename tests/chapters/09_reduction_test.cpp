@@ -10,7 +10,7 @@ using namespace workbook;
 // Around a warp and a block, then one past what a single block of any rung takes.
 std::vector<std::size_t> sizes() {
   std::vector<std::size_t> all = awkward_sizes(256);
-  all.push_back(16411);
+  all.insert(all.end(), {1023, 1024, 1025, 16411});
   if (!on_emulator()) all.push_back(1000003);
   return all;
 }
@@ -191,14 +191,14 @@ TEST_F(Reduction, EachRungSavesWhatTheLessonSays) {
   SKIP_IF(why_no_counts());
   const auto count = [&](Sum* sum) {
     const LaunchWatcher watcher;
-    EXPECT_TRUE(passes(sums(sum, whole_numbers(random, 1024))));
+    EXPECT_TRUE(passes(sums(sum, whole_numbers(random, 4096))));
     return watcher.counts();
   };
-  EXPECT_EQ(count(sum_atomic).global_atomics, 1024U);
+  EXPECT_EQ(count(sum_atomic).global_atomics, 4096U);
   EXPECT_EQ(count(sum_tree).global_atomics, 4U);
-  EXPECT_EQ(count(sum_tree).barriers, 4U * 9);
+  EXPECT_EQ(count(sum_tree).barriers, 4U * 11);
   EXPECT_EQ(count(sum_shuffle).barriers, 4U);
-  EXPECT_EQ(count(sum_wide).global_loads.requests, 1024U / 32 / 4);
+  EXPECT_EQ(count(sum_wide).global_loads.requests, 4096U / 32 / 4);
 }
 
 }  // namespace

@@ -8,24 +8,25 @@
 
 #include "matmul.h"
 #include "warp_tile.cuh"
+#include "workbook/device.h"
 
 namespace matmul {
 namespace {
 
 constexpr int depth = 16;
+constexpr int stage_count = 3;
 
 // The large tile needs fewer loads for each multiply-add. The small one makes four times as many
-// blocks, which share out more evenly among the SMs. Neither needs more than the 48 KiB of shared
-// memory that every card gives a block.
+// blocks, which share out more evenly among the SMs.
 struct LargeTile {
   static constexpr int rows = 128, columns = 256;
-  static constexpr int thread_rows = 16, thread_columns = 8;
-  static constexpr int threads = 256, blocks_per_sm = 1, stage_count = 2;
+  static constexpr int thread_rows = 8, thread_columns = 16;
+  static constexpr int threads = 256, blocks_per_sm = 1;
 };
 struct SmallTile {
   static constexpr int rows = 64, columns = 128;
   static constexpr int thread_rows = 8, thread_columns = 8;
-  static constexpr int threads = 128, blocks_per_sm = 3, stage_count = 3;
+  static constexpr int threads = 128, blocks_per_sm = 4;
 };
 
 constexpr size_t round_up(size_t size, size_t step) { return (size + step - 1) / step * step; }
@@ -103,11 +104,14 @@ struct alignas(16) Stage {
 };
 
 template <typename Tile>
+constexpr int shared_bytes = stage_count * sizeof(Stage<Tile>);
+
+template <typename Tile>
 __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_sm)
     multiply_packed(const float* a, size_t a_pitch, const float* b, size_t b_pitch, float* c,
                     size_t m, size_t n, int steps) {
-  constexpr int stage_count = Tile::stage_count;
-  __shared__ Stage<Tile> stages[stage_count];
+  extern __shared__ float4 shared_memory[];  // its size is given at the launch
+  auto* const stages = reinterpret_cast<Stage<Tile>*>(shared_memory);
   const Place corner = tile_corner(n, Tile::rows, Tile::columns);
   TileReader<Tile::rows, Tile::threads> a_reader(a + corner.row, a_pitch);
   TileReader<Tile::columns, Tile::threads> b_reader(b + corner.column, b_pitch);
@@ -118,17 +122,19 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_sm)
     }
     __pipeline_commit();
   };
-  for (int step = 0; step < stage_count; ++step) request(step, stages[step]);
+  for (int step = 0; step < stage_count - 1; ++step) request(step, stages[step]);
 
   // Registers are pipelined too: the next fragment is on its way from shared memory while this
   // one is multiplied, even across the barrier, so that no warp has to stop and wait for it.
   ThreadTile<Tile::columns, Tile::thread_rows, Tile::thread_columns> mine;
   int current = 0;
-  __pipeline_wait_prior(stage_count - 1);
+  int spare = stage_count - 1;
+  __pipeline_wait_prior(stage_count - 2);
   __syncthreads();
   auto fragment = mine.load(stages[0].a[0], stages[0].b[0]);
   for (int step = 0; step < steps; ++step) {
     Stage<Tile>& stage = stages[current];
+    request(step + stage_count - 1, stages[spare]);
 #pragma unroll
     for (int slice = 1; slice < depth; ++slice) {
       const auto next = mine.load(stage.a[slice], stage.b[slice]);
@@ -136,12 +142,12 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_sm)
       fragment = next;
     }
     // After this barrier the next stage has arrived, and all threads have read the last of this
-    // one, so it can be refilled.
+    // one, so it can be refilled. (The very last fragment is stale, and is never used.)
     __pipeline_wait_prior(stage_count - 2);
     __syncthreads();
-    if (step + 1 < steps) current = current + 1 == stage_count ? 0 : current + 1;
+    spare = current;
+    current = current + 1 == stage_count ? 0 : current + 1;
     const auto next = mine.load(stages[current].a[0], stages[current].b[0]);
-    request(step + stage_count, stage);
     mine.accumulate(fragment);
     fragment = next;
   }
@@ -164,8 +170,14 @@ void pack_and_multiply(const Product<float>& product) {
     launch_pack<false>(b, k, n, copy, padded_k, padded_n);
     packed_b = copy;
   }
-  multiply_packed<Tile><<<tile_count(m, n, Tile::rows, Tile::columns), Tile::threads>>>(
-      packed_a, padded_m, packed_b, padded_n, c, m, n, static_cast<int>(padded_k / depth));
+
+  // A kernel that wants more than 48 KiB of shared memory has to ask.
+  constexpr int bytes = shared_bytes<Tile>;
+  CUDA_CHECK(cudaFuncSetAttribute(multiply_packed<Tile>,
+                                  cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+  const unsigned blocks = tile_count(m, n, Tile::rows, Tile::columns);
+  multiply_packed<Tile><<<blocks, Tile::threads, bytes>>>(packed_a, padded_m, packed_b, padded_n, c,
+                                                          m, n, static_cast<int>(padded_k / depth));
   CUDA_CHECK(cudaGetLastError());
 }
 
@@ -174,7 +186,13 @@ void pack_and_multiply(const Product<float>& product) {
 // Padding would multiply the size of a very thin matrix, and its elements are used too few times
 // to repay packing.
 bool too_thin(size_t m, size_t n, size_t k) {
-  return m < SmallTile::rows || n < SmallTile::columns || k < depth;
+  return m < SmallTile::rows || n < SmallTile::columns || k < size_t{stage_count} * depth;
+}
+
+// Older cards have too little shared memory for the large tile's 72 KiB.
+bool large_tile_fits() {
+  return workbook::device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) >=
+         shared_bytes<LargeTile>;
 }
 
 // The product is finished when the busiest SM is. This is how many elements of C that SM computes.
@@ -195,7 +213,7 @@ size_t workspace_size(size_t m, size_t n, size_t k) {
 void packed_with(TileSize size, const Product<float>& product) {
   if (too_thin(product.m, product.n, product.k)) {
     pipelined(product);
-  } else if (size == TileSize::large) {
+  } else if (size == TileSize::large && large_tile_fits()) {
     pack_and_multiply<LargeTile>(product);
   } else {
     pack_and_multiply<SmallTile>(product);

@@ -27,9 +27,8 @@ class ThreadTile {
     constexpr int warps_across = tile_columns / (lanes_across * columns);
     const unsigned warp = threadIdx.x / 32;
     const unsigned lane = threadIdx.x % 32;
-    first_row_ =
-        warp / warps_across * (lanes_down * rows) + (lane / (2 * lanes_across) * 2 + lane % 2) * 4;
-    first_column_ = warp % warps_across * (lanes_across * columns) + lane / 2 % lanes_across * 4;
+    first_row_ = warp / warps_across * (lanes_down * rows) + lane / lanes_across * 4;
+    first_column_ = warp % warps_across * (lanes_across * columns) + lane % lanes_across * 4;
   }
 
   // The slices are one row each of the shared tiles of A (transposed) and B.
@@ -48,10 +47,10 @@ class ThreadTile {
   // The hardware keeps that factor at hand, and has one register fewer to read.
   __device__ __forceinline__ void accumulate(const Fragment& fragment) {
 #pragma unroll
-    for (int i = 0; i < rows; ++i) {
+    for (int j = 0; j < columns; ++j) {
 #pragma unroll
-      for (int turn = 0; turn < columns; ++turn) {
-        const int j = i % 2 == 0 ? turn : columns - 1 - turn;
+      for (int turn = 0; turn < rows; ++turn) {
+        const int i = j % 2 == 0 ? turn : rows - 1 - turn;
         sums_[i][j] += fragment.a[i] * fragment.b[j];
       }
     }
@@ -60,15 +59,13 @@ class ThreadTile {
   __device__ __forceinline__ void store(float* c, size_t m, size_t n, Place corner) const {
     const size_t top = corner.row + first_row_;
     const size_t left = corner.column + first_column_;
-    if (n % 4 == 0 && reinterpret_cast<std::uintptr_t>(c) % 16 == 0) {
+    if (rows_are_aligned(c, n)) {
 #pragma unroll
       for (int i = 0; i < rows; ++i) {
 #pragma unroll
         for (int j = 0; j < columns; j += 4) {
-          const float* sums = &sums_[i][j];
           if (top + down(i) < m && left + across(j) < n) {
-            __stcs(reinterpret_cast<float4*>(c + (top + down(i)) * n + left + across(j)),
-                   make_float4(sums[0] + 0.0f, sums[1] + 0.0f, sums[2] + 0.0f, sums[3] + 0.0f));
+            store_four(c + (top + down(i)) * n + left + across(j), &sums_[i][j]);
           }
         }
       }

@@ -1,4 +1,4 @@
-// Rung 2: a block adds its 256 values in pairs, then the pairs in pairs, and so on: 8 levels of a
+// Rung 2: a block adds its 1024 values in pairs, then the pairs in pairs, and so on: 10 levels of a
 // tree. Only the block's sum goes to the total.
 #include "reduction.h"
 #include "workbook/launch.h"
@@ -6,7 +6,7 @@
 namespace reduction {
 namespace {
 
-constexpr unsigned block_size = 256;  // a power of two, or halving would drop a value
+constexpr unsigned block_size = 1024;  // a power of two, or halving would drop a value
 
 __global__ void add_by_tree(const float* values, std::size_t count, float* total) {
   __shared__ float sums[block_size];

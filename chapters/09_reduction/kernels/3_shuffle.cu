@@ -1,4 +1,4 @@
-// Rung 3: warps add in registers (see block_sum.cuh). One barrier is left of the nine.
+// Rung 3: warps add in registers (see block_sum.cuh). One barrier is left of the eleven.
 #include "block_sum.cuh"
 #include "reduction.h"
 #include "workbook/launch.h"
@@ -6,7 +6,7 @@
 namespace reduction {
 namespace {
 
-constexpr unsigned block_size = 256;
+constexpr unsigned block_size = 1024;
 
 __global__ void add_by_shuffle(const float* values, std::size_t count, float* total) {
   const std::size_t index = std::size_t{blockIdx.x} * block_size + threadIdx.x;
