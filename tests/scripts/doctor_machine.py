@@ -53,7 +53,7 @@ class ReplayedMachine(Machine):
         self.add_tool("/usr/bin/nvidia-smi", Answer(0, banner), {"--query-gpu": query})
 
     def add_h100(self):
-        self.add_gpu(output("composed/smi-h100"), "NVIDIA H100 80GB HBM3, 9.0")
+        self.add_gpu(output("recorded/smi-h100"), "NVIDIA H100 80GB HBM3, 9.0")
 
     def add_toolkit(self, version, on_path=True, compiles=None, root=None):
         root = root or f"/usr/local/cuda-{version}"
