@@ -60,10 +60,18 @@ class Differences {
   template <typename Actual, typename Expected>
   void scan(const Actual* actual, const Expected* expected, std::size_t first, std::size_t count,
             Tolerance tolerance) {
-    for (std::size_t i = 0; i < count; ++i) {
-      const auto got = static_cast<double>(actual[i]);
-      const auto wanted = static_cast<double>(expected[i]);
-      if (!tolerance.allows(got, wanted)) add(first + i, got, wanted);
+    const auto is_wrong = [&](std::size_t i) {
+      return !tolerance.allows(static_cast<double>(actual[i]), static_cast<double>(expected[i]));
+    };
+    // Nearly always nothing is wrong, and all cores together find that out sooner.
+    bool any_wrong = false;
+#pragma omp parallel for reduction(|| : any_wrong) if (count >= (1 << 20))
+    for (std::ptrdiff_t i = 0; i < static_cast<std::ptrdiff_t>(count); ++i) {
+      if (is_wrong(i)) any_wrong = true;
+    }
+    for (std::size_t i = 0; any_wrong && i < count; ++i) {
+      if (!is_wrong(i)) continue;
+      add(first + i, static_cast<double>(actual[i]), static_cast<double>(expected[i]));
     }
   }
 
@@ -96,7 +104,7 @@ template <typename Actual, typename Expected>
 Verdict compare(const DeviceBuffer<Actual>& actual, const std::vector<Expected>& expected,
                 Tolerance tolerance = {}) {
   if (actual.size() != expected.size()) return wrong_length(actual.size(), expected.size());
-  const PinnedBuffer<Actual> piece(std::min<std::size_t>(actual.size(), 1 << 20));
+  const PinnedBuffer<Actual> piece(std::min<std::size_t>(actual.size(), 1 << 22));
   Differences differences;
   for (std::size_t first = 0; first < actual.size(); first += piece.size()) {
     const std::size_t count = std::min(piece.size(), actual.size() - first);
