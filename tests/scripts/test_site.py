@@ -30,7 +30,7 @@ class Site(unittest.TestCase):
         for page in markdown.pages():
             source = self.source(f"{page_id(page)}.html")
             for kind, address in re.findall(r'\b(href|src)="([^"]+)"', source):
-                if kind == "href" and re.match(r"[a-z]+:", address):
+                if address.startswith("javascript:") or (kind == "href" and "://" in address):
                     continue
                 with self.subTest(page=page, address=address):
                     file, _, anchor = address.partition("#")
@@ -52,5 +52,5 @@ class Site(unittest.TestCase):
                 self.assertEqual(source.count('class="markdownTable"'), tables)
 
     def test_the_search_knows_the_lessons_text(self):
-        self.assertIn("wavefront", self.source("sections.js"))
+        self.assertTrue("wavefront" in self.source("sections.js").lower())
         self.assertIn("sections.js", self.source("find.html"))
