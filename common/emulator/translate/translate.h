@@ -1,0 +1,28 @@
+// Turns preprocessed CUDA into C++. Every token keeps its file and line, so that the compiler's
+// messages and the debugger point into the learner's own source.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "translate/tokens.h"
+
+namespace emulator::translate {
+
+// Returns the C++ text. Throws Error for what is malformed or not supported.
+std::string translate(Source& source);
+
+// Whether the <<< of a launch starts at `index`.
+bool opens_launch(const Source& source, std::size_t index);
+void rewrite_launch(Source& source, std::size_t opener);
+
+// Each takes the position of a qualifier such as __shared__ in a declaration.
+void rewrite_shared(Source& source, std::size_t qualifier);
+void rewrite_device_variable(Source& source, std::size_t qualifier);
+
+// The first token of the declaration that contains `index`.
+std::size_t start_of_declaration(const Source& source, std::size_t index);
+// The ( of the parameter list if the declaration at `qualifier` is a function's, else 0.
+std::size_t find_parameters(const Source& source, std::size_t qualifier);
+
+}  // namespace emulator::translate
