@@ -1,0 +1,131 @@
+#include "checks/copies.h"
+
+#include <cstring>
+#include <utility>
+
+#include "checks/host.h"
+#include "checks/wording.h"
+#include "runtime/text.h"
+
+namespace emulator {
+namespace {
+
+enum class Side { kHost, kDevice, kEither };
+
+cudaError_t refuse(const char* kind, const std::string& headline, const Rows& rows,
+                   const char* advice) {
+  Draft draft{kind, headline, current_origin(), advice};
+  if (rows.region != nullptr) add_history(draft, *rows.region);
+  report(std::move(draft));
+  return cudaErrorInvalidValue;
+}
+
+cudaError_t check_side(const char* function, const char* role, const Rows& rows, Side wanted) {
+  const Region* region = rows.region;
+  if (rows.start == 0) {
+    return refuse(
+        "copy-direction", text("the ", role, " of ", function, " is a null pointer"), rows,
+        "Check that the allocation succeeded, and that it set this pointer and not a copy of it.");
+  }
+  if (region != nullptr && region->name != nullptr && !region->is_host_visible() &&
+      !rows.is_symbol && !region->address_was_taken) {
+    return refuse(
+        "copy-direction",
+        text("the ", role, " of ", function, " is the host's stand-in for ", describe(*region)),
+        rows,
+        "Use cudaMemcpyToSymbol or cudaMemcpyFromSymbol, or get the address from "
+        "cudaGetSymbolAddress.");
+  }
+  const Side actual = region == nullptr           ? Side::kHost
+                      : region->is_host_visible() ? Side::kEither
+                                                  : Side::kDevice;
+  if (wanted == Side::kEither || actual == Side::kEither || actual == wanted) return cudaSuccess;
+  return refuse(
+      "copy-direction",
+      text("the ", role, " of ", function, " should be ", wanted == Side::kHost ? "host" : "device",
+           " memory, but is ", region != nullptr ? describe(*region) : "host memory"),
+      rows,
+      "The destination comes first and the source second, while the kind names the source "
+      "first. Pass the pointers themselves, not their addresses.");
+}
+
+cudaError_t check_bounds(const char* function, const char* verb, const Rows& rows) {
+  if (rows.height > 1 && rows.width > rows.pitch) {
+    refuse("copy-out-of-bounds",
+           text(function, " ", verb, " rows of ", rows.width, " bytes at a pitch of only ",
+                rows.pitch),
+           rows, "Widths and pitches are all in bytes. Each pitch follows its own pointer.");
+    return cudaErrorInvalidPitchValue;
+  }
+  if (rows.region == nullptr) return cudaSuccess;
+  const Region& region = *rows.region;
+  if (region.is_freed && !check_not_freed(function, rows, current_origin()))
+    return cudaErrorInvalidValue;
+  const std::size_t room =
+      region.span().contains(rows.start) ? region.begin + region.bytes - rows.start : 0;
+  if (rows.width <= room &&
+      (rows.height == 1 || rows.height - 1 <= (room - rows.width) / rows.pitch)) {
+    return cudaSuccess;
+  }
+  const Span whole{rows.start, (rows.height - 1) * rows.pitch + rows.width};
+  return refuse("copy-out-of-bounds",
+                text(function, " ", verb, " ", describe_overflow(region, whole)), rows,
+                "Sizes are in bytes, in cudaMalloc as in the copy: multiply the count by sizeof of "
+                "the element. An offset added to a typed pointer is in elements.");
+}
+
+}  // namespace
+
+bool check_not_freed(const char* function, const Rows& rows, const Origin& origin) {
+  if (!rows.region->is_freed) return true;
+  Draft draft{"use-after-free",
+              text(function, " uses ", describe(*rows.region), " that has been freed"), origin,
+              "Free memory after its last use. A destructor frees too, also that of a copy."};
+  add_history(draft, *rows.region);
+  report(std::move(draft));
+  return false;
+}
+
+cudaError_t check_copy(const char* function, const Rows& to, const Rows& from,
+                       cudaMemcpyKind kind) {
+  if (static_cast<unsigned>(kind) > cudaMemcpyDefault) {
+    refuse("copy-direction", text(function, " is given the unknown kind ", static_cast<int>(kind)),
+           to, "The last argument is a cudaMemcpyKind, such as cudaMemcpyHostToDevice.");
+    return cudaErrorInvalidMemcpyDirection;
+  }
+  constexpr Side kSources[] = {Side::kHost, Side::kHost, Side::kDevice, Side::kDevice,
+                               Side::kEither};
+  constexpr Side kDestinations[] = {Side::kHost, Side::kDevice, Side::kHost, Side::kDevice,
+                                    Side::kEither};
+  cudaError_t error = check_side(function, "destination", to, kDestinations[kind]);
+  if (error == cudaSuccess) error = check_side(function, "source", from, kSources[kind]);
+  if (error == cudaSuccess) error = check_bounds(function, "writes", to);
+  if (error == cudaSuccess) error = check_bounds(function, "reads", from);
+  return error;
+}
+
+cudaError_t check_fill(const Rows& to) {
+  const cudaError_t error = check_side("cudaMemset", "destination", to, Side::kDevice);
+  return error != cudaSuccess ? error : check_bounds("cudaMemset", "writes", to);
+}
+
+void carry_written_flags(const Rows& to, const Rows& from, const Origin& origin) {
+  // The flags of memory that the host can write are incomplete, so they are not passed on.
+  const bool has_flags =
+      from.region != nullptr && from.region->written != nullptr && !from.region->is_host_visible();
+  bool is_watched = false;
+  for (std::size_t row = 0; row < to.height; ++row) {
+    if (to.region != nullptr) mark_written(*to.region, to.row(row));
+    if (!has_flags || from.region->written == nullptr) continue;
+    const std::uint8_t* flags = from.region->written + (from.row(row).begin - from.region->begin);
+    if (std::memchr(flags, 0, to.width) == nullptr) continue;
+    if (to.region != nullptr && to.region->is_allocated && !to.region->is_host_visible()) {
+      mark_written(*to.region, {to.row(row).begin, 1}, false);  // makes sure that it has flags
+      std::memmove(to.region->written + (to.row(row).begin - to.region->begin), flags, to.width);
+    } else if (!std::exchange(is_watched, true)) {
+      watch_for_poison({to.start, (to.height - 1) * to.pitch + to.width}, *from.region, origin);
+    }
+  }
+}
+
+}  // namespace emulator
