@@ -1,0 +1,153 @@
+// Compares an answer's results with the expected ones, and its counts with their limits.
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include "exercise.h"
+#include "observer.h"
+#include "verdict.h"
+
+namespace exercise {
+namespace {
+
+template <class T>
+std::string show(T value) {
+  if constexpr (std::is_integral_v<T>) {
+    return std::to_string(value);
+  } else {
+    return text("%.*g", std::numeric_limits<T>::digits10 + 2, static_cast<double>(value));
+  }
+}
+
+template <class T>
+bool is_junk(T value) {
+  unsigned char bytes[sizeof value];
+  std::memcpy(bytes, &value, sizeof value);
+  for (const unsigned char byte : bytes) {
+    if (byte != 0xFF) return false;
+  }
+  return true;
+}
+
+template <class T, class Expected, class Matches>
+void expect_all(const char* name, const std::vector<T>& actual,
+                const std::vector<Expected>& expected, std::size_t columns, Matches matches) {
+  if (actual.size() != expected.size()) {
+    fail("wrong-result",
+         text("%s has %zu elements, but should have %zu.", name, actual.size(), expected.size()));
+  }
+  std::size_t wrong = 0;
+  std::size_t first = 0;
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    if (!matches(actual[i], expected[i]) && wrong++ == 0) first = i;
+  }
+  if (wrong == 0) return;
+
+  const std::string index =
+      columns == 0 ? text("[%zu]", first) : text("[%zu][%zu]", first / columns, first % columns);
+  std::string message = text("%s%s is %s, but should be %s. Wrong: %zu of %zu.", name,
+                             index.c_str(), show(actual[first]).c_str(),
+                             show(static_cast<T>(expected[first])).c_str(), wrong, actual.size());
+  if (is_junk(actual[first])) {
+    message += "\nOutputs start out filled with that value, so it was probably never set.";
+  }
+  fail("wrong-result", message);
+}
+
+void expect_within(bool within, const char* what, double value, const char* bound, double limit,
+                   const char* advice) {
+  const emulator::Abilities can = observer::abilities();
+  if (!can.counts) {
+    cannot_judge("this exercise is also graded by counts. " + can.why_not);
+  } else if (!within) {
+    fail_if_results_are_right(Rank::too_costly,
+                              text("%s: %.4g, and the goal is %s %.4g. The results are right.\n%s",
+                                   what, value, bound, limit, advice));
+  }
+}
+
+double ratio(std::uint64_t total, std::uint64_t requests) {
+  return requests == 0 ? 0 : static_cast<double>(total) / static_cast<double>(requests);
+}
+
+}  // namespace
+
+template <class T>
+void expect_equal(const char* name, const std::vector<T>& actual, const std::vector<T>& expected,
+                  std::size_t columns) {
+  expect_all(name, actual, expected, columns, [](T got, T wanted) { return got == wanted; });
+}
+
+template <class T, class Expected>
+void expect_near(const char* name, const std::vector<T>& actual,
+                 const std::vector<Expected>& expected, double tolerance, std::size_t columns) {
+  // Every comparison with NaN is false, so the test must be for "near", never for "far".
+  expect_all(name, actual, expected, columns,
+             [=](double got, double wanted) { return std::abs(got - wanted) <= tolerance; });
+}
+
+// Instantiated here once, so that no check compiles them again.
+template <class T>
+using Values = const std::vector<T>&;
+template void expect_equal(const char*, Values<char>, Values<char>, std::size_t);
+template void expect_equal(const char*, Values<unsigned char>, Values<unsigned char>, std::size_t);
+template void expect_equal(const char*, Values<short>, Values<short>, std::size_t);
+template void expect_equal(const char*, Values<unsigned short>, Values<unsigned short>,
+                           std::size_t);
+template void expect_equal(const char*, Values<int>, Values<int>, std::size_t);
+template void expect_equal(const char*, Values<unsigned>, Values<unsigned>, std::size_t);
+template void expect_equal(const char*, Values<long>, Values<long>, std::size_t);
+template void expect_equal(const char*, Values<unsigned long>, Values<unsigned long>, std::size_t);
+template void expect_equal(const char*, Values<long long>, Values<long long>, std::size_t);
+template void expect_equal(const char*, Values<unsigned long long>, Values<unsigned long long>,
+                           std::size_t);
+template void expect_equal(const char*, Values<float>, Values<float>, std::size_t);
+template void expect_equal(const char*, Values<double>, Values<double>, std::size_t);
+template void expect_near(const char*, Values<float>, Values<float>, double, std::size_t);
+template void expect_near(const char*, Values<float>, Values<double>, double, std::size_t);
+template void expect_near(const char*, Values<double>, Values<double>, double, std::size_t);
+
+void expect_at_most(const char* what, double value, double limit, const char* advice) {
+  expect_within(value <= limit, what, value, "at most", limit, advice);
+}
+
+void expect_at_least(const char* what, double value, double limit, const char* advice) {
+  expect_within(value >= limit, what, value, "at least", limit, advice);
+}
+
+void needs_access_checks() {
+  const emulator::Abilities can = observer::abilities();
+  if (!can.checks_accesses) {
+    cannot_judge("this exercise's mistake can give right results by luck. " + can.why_not);
+  }
+}
+
+double Work::bytes_moved() const {
+  return 32.0 * static_cast<double>(counts.global_load_sectors + counts.global_store_sectors);
+}
+
+double Work::sectors_per_load() const {
+  return ratio(counts.global_load_sectors, counts.global_load_requests);
+}
+
+double Work::sectors_per_store() const {
+  return ratio(counts.global_store_sectors, counts.global_store_requests);
+}
+
+double Work::wavefronts_per_shared_load() const {
+  return ratio(counts.shared_load_wavefronts, counts.shared_load_requests);
+}
+
+double Work::wavefronts_per_shared_store() const {
+  return ratio(counts.shared_store_wavefronts, counts.shared_store_requests);
+}
+
+double Work::active_lanes() const {
+  return ratio(counts.active_lanes, counts.global_load_requests + counts.global_store_requests +
+                                        counts.shared_load_requests + counts.shared_store_requests +
+                                        counts.global_atomic_requests +
+                                        counts.shared_atomic_requests);
+}
+
+}  // namespace exercise

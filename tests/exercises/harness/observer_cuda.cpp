@@ -1,0 +1,25 @@
+#include "observer.h"
+
+namespace exercise {
+
+bool on_emulator() { return false; }
+
+namespace observer {
+
+emulator::Abilities abilities() {
+  return {
+      false, false,
+      "Races, stray reads, counts and where the work was done are checked only on the emulator."};
+}
+
+Observation observe(Call action) {
+  action();
+  return {};
+}
+
+void call_without_kernels(Call /*action*/) {
+  skip("Only the emulator can run an answer with its kernels switched off.");
+}
+
+}  // namespace observer
+}  // namespace exercise

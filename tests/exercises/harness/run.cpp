@@ -1,0 +1,177 @@
+// Calls an answer, and fails it for all that is not a matter of its results.
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <exception>
+#include <new>
+
+#include "exercise.h"
+#include "observer.h"
+#include "verdict.h"
+#include "workbook/check.h"
+
+namespace exercise {
+namespace {
+
+using Bytes = std::vector<unsigned char>;
+
+constexpr std::size_t guard_zone_bytes = 4096;
+
+// Less than this can be right by chance, or too little to be worth a kernel.
+constexpr std::size_t telling_bytes = 1024;
+
+std::vector<const Memory*>& live_memory() {
+  static std::vector<const Memory*> all;
+  return all;
+}
+
+struct Trouble {
+  std::string reason;
+  std::string message;
+};
+
+// Returns with the device idle and its last error cleared, whatever the answer did.
+Trouble call_and_wait(Call answer) {
+  Trouble trouble;
+  try {
+    answer();
+  } catch (const std::bad_alloc&) {
+    trouble = {"out-of-memory", "It asked for more host memory than it may have."};
+  } catch (const std::exception& error) {
+    trouble = {"cuda-error", error.what()};
+  }
+  const cudaError_t waited = cudaDeviceSynchronize();
+  const cudaError_t last = cudaGetLastError();
+  const cudaError_t status = waited != cudaSuccess ? waited : last;
+  if (trouble.reason.empty() && status != cudaSuccess) {
+    trouble = {"unchecked-error", text("It left a CUDA error behind: %s (%s).",
+                                       cudaGetErrorName(status), cudaGetErrorString(status))};
+  }
+  return trouble;
+}
+
+observer::Observation observe_answer(Call answer, bool errors_expected) {
+  Trouble trouble;
+  observer::Observation seen = observer::observe([&] { trouble = call_and_wait(answer); });
+  if (errors_expected) {
+    if (trouble.reason == "unchecked-error") trouble = {};
+  } else if (!seen.findings.empty()) {
+    fail(seen.findings.front().kind, seen.findings.front().message);
+  }
+  if (!trouble.reason.empty()) fail(trouble.reason, trouble.message);
+  for (const Memory* memory : live_memory()) memory->expect_intact();
+  return seen;
+}
+
+std::uint64_t bytes_to_and_from_host(const observer::Observation& seen) {
+  std::uint64_t bytes = seen.host_visible_bytes;
+  for (const emulator::Copy& copy : seen.work.copies) {
+    if (copy.direction != emulator::Copy::Direction::within_device) bytes += copy.bytes;
+  }
+  return bytes;
+}
+
+void blame_the_host(const std::string& evidence) {
+  fail_if_results_are_right(Rank::host_computation,
+                            "The results are right, but a kernel must compute them: " + evidence);
+}
+
+}  // namespace
+
+Memory::Memory(const char* name, const void* values, std::size_t bytes, bool read_only)
+    : name_(name),
+      bytes_(bytes),
+      // Where accesses are checked, a guard zone would hide an overrun that could be named by line.
+      guard_bytes_(observer::abilities().checks_accesses ? 0 : guard_zone_bytes),
+      read_only_(read_only),
+      original_(bytes + 2 * guard_bytes_, 0xFF) {
+  if (values != nullptr) {
+    std::copy_n(static_cast<const unsigned char*>(values), bytes, original_.data() + guard_bytes_);
+  }
+  if (!original_.empty()) {
+    CUDA_CHECK(cudaMalloc(&allocation_, original_.size()));
+    CUDA_CHECK(cudaMemcpy(allocation_, original_.data(), original_.size(), cudaMemcpyHostToDevice));
+    // That copy may return early, and the answer may use a stream that does not wait for it.
+    CUDA_CHECK(cudaDeviceSynchronize());
+  }
+  live_memory().push_back(this);
+}
+
+Memory::~Memory() {
+  live_memory().erase(std::find(live_memory().begin(), live_memory().end(), this));
+  cudaFree(allocation_);  // It fails after a kernel's fault, which has been reported already.
+}
+
+void Memory::download(void* destination) const {
+  if (bytes_ > 0) CUDA_CHECK(cudaMemcpy(destination, data(), bytes_, cudaMemcpyDeviceToHost));
+}
+
+void Memory::expect_intact() const {
+  if (original_.empty()) return;
+  Bytes now(original_.size());
+  const cudaError_t status =
+      cudaMemcpy(now.data(), allocation_, now.size(), cudaMemcpyDeviceToHost);
+  if (status != cudaSuccess) {
+    fail("cuda-error", text("%s can no longer be read. It is the caller's to free.", name_));
+  }
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    if (now[i] == original_[i]) continue;
+    if (i < guard_bytes_ || i >= guard_bytes_ + bytes_) {
+      fail("global-out-of-bounds",
+           text("It wrote %s of %s.", i < guard_bytes_ ? "before the start" : "past the end",
+                name_));
+    }
+    if (read_only_) fail("changed-input", text("It changed %s, which is an input.", name_));
+  }
+}
+
+Work run(Call answer, const Rules& rules) {
+  const observer::Observation seen = observe_answer(answer, rules.errors_expected);
+  if (!on_emulator() || rules.errors_expected) return seen.work;
+
+  const std::uint64_t moved = bytes_to_and_from_host(seen);
+  if (moved > rules.host_bytes) {
+    blame_the_host(text("%.0f bytes went through host memory, and at most %zu may.",
+                        static_cast<double>(moved), rules.host_bytes));
+  }
+  const auto is_telling = [](const Memory* memory) { return memory->bytes() >= telling_bytes; };
+  if (seen.work.launches.empty() && !live_memory().empty() &&
+      std::all_of(live_memory().begin(), live_memory().end(), is_telling)) {
+    blame_the_host("none was launched.");
+  }
+  return seen.work;
+}
+
+Work run_from_host(Call answer, std::size_t input_bytes, void* result, std::size_t result_bytes) {
+  auto* const first = static_cast<unsigned char*>(result);
+  const auto snapshot = [&] { return Bytes(first, first + result_bytes); };
+  const Bytes before = snapshot();
+
+  Bytes on_return;
+  const observer::Observation seen = observe_answer(
+      [&] {
+        answer();
+        on_return = snapshot();
+      },
+      false);
+  const Bytes with_kernels = snapshot();
+  if (on_return != with_kernels) {
+    fail("returned-early", "It returned before its result had reached the host. Wait for it.");
+  }
+  if (!on_emulator() || input_bytes < telling_bytes) return seen.work;
+
+  std::copy(before.begin(), before.end(), first);
+  observer::call_without_kernels([&] { call_and_wait(answer); });
+  if (snapshot() == with_kernels) blame_the_host("they are the same when no kernel runs.");
+  std::copy(with_kernels.begin(), with_kernels.end(), first);
+
+  // A kernel that only passes on what the host computed has no need to read all the inputs.
+  const std::uint64_t read = seen.work.counts.global_load_bytes;
+  if (observer::abilities().counts && read < input_bytes) {
+    blame_the_host(text("the kernels read %.0f of the input's %zu bytes.",
+                        static_cast<double>(read), input_bytes));
+  }
+  return seen.work;
+}
+
+}  // namespace exercise

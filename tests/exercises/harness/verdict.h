@@ -1,0 +1,22 @@
+// What the harness's own files share. Checks use exercise.h alone.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace exercise {
+
+// The seed that the user chose.
+std::uint64_t seed();
+
+// Keeps a failure back until every result has proved right. The first of the highest rank is kept.
+enum class Rank { too_costly, host_computation };
+void fail_if_results_are_right(Rank rank, const std::string& message);
+
+// Notes that something cannot be judged here, so that right results end as "incomplete".
+void cannot_judge(const std::string& why);
+
+// printf into a string.
+std::string text(const char* format, ...);
+
+}  // namespace exercise
