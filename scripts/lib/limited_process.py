@@ -1,0 +1,107 @@
+"""Runs a program that may never end, flood its output or take all the memory."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, TypeVar
+
+from lib import process_platform
+
+MEGABYTE = 1 << 20
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Ctrl+C reaches only the main thread. This tells the workers to end their programs too.
+_abandoned = threading.Event()
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: int = 10
+    memory_bytes: int | None = 2048 * MEGABYTE
+    output_bytes: int = 4 * MEGABYTE
+    file_bytes: int = 256 * MEGABYTE
+
+    @property
+    def wall_seconds(self) -> int:
+        """For a program that sleeps. It is generous, so that a busy machine fails nobody."""
+        return 6 * self.cpu_seconds
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int
+    output: str
+    broken_limit: str = ""  # "time" or "output"; past the memory limit, allocations fail
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Unlike TemporaryDirectory, it does not raise if a program leaves something irremovable."""
+    folder = Path(tempfile.mkdtemp(prefix="workbook-")).resolve()
+    try:
+        yield folder
+    finally:
+        with suppress(RecursionError):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def run_limited(command: Sequence[str], folder: Path, limits: Limits) -> Outcome:
+    """Runs `command` in `folder`. When this returns, neither it nor its children are running."""
+    limited = process_platform.with_limits(
+        command, limits.cpu_seconds, limits.memory_bytes, limits.file_bytes
+    )
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(
+            limited,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        try:
+            broken_limit = _watch(process, output, limits)
+        finally:
+            process_platform.stop_with_children(process)
+        output.seek(0)
+        text = output.read(limits.output_bytes).decode(errors="replace")
+    return Outcome(process.returncode, text, broken_limit)
+
+
+def _watch(process: subprocess.Popen[bytes], output: IO[bytes], limits: Limits) -> str:
+    deadline = time.monotonic() + limits.wall_seconds
+    while True:
+        status = process.poll()
+        if os.fstat(output.fileno()).st_size > limits.output_bytes:
+            return "output"
+        if status is not None:
+            return "time" if process_platform.ran_out_of_time(status) else ""
+        if time.monotonic() > deadline:
+            return "time"
+        if _abandoned.wait(0.01):
+            raise KeyboardInterrupt
+
+
+def in_parallel(
+    work: Callable[[Item], Result], items: Sequence[Item], jobs: int
+) -> Iterator[Result]:
+    """Yields work(item) in order. An interruption stops every program that `work` is running."""
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        yield from pool.map(work, items)
+    finally:
+        _abandoned.set()
+        pool.shutdown(cancel_futures=True)
+        _abandoned.clear()

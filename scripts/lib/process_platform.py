@@ -1,0 +1,49 @@
+"""The parts of limiting a process that differ between Windows and the other systems."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+
+if sys.platform == "win32":
+
+    def with_limits(
+        command: Sequence[str], cpu_seconds: int, memory_bytes: int | None, file_bytes: int
+    ) -> list[str]:
+        """Windows has no such limits: only the caller's clock and output limit apply."""
+        return list(command)
+
+    def ran_out_of_time(status: int) -> bool:
+        return False
+
+    def stop_with_children(process: subprocess.Popen[bytes]) -> None:
+        if process.poll() is None:
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        process.wait()
+
+else:
+
+    def with_limits(
+        command: Sequence[str], cpu_seconds: int, memory_bytes: int | None, file_bytes: int
+    ) -> list[str]:
+        """A shell sets the limits, since Popen's preexec_fn is unsafe beside other threads."""
+        settings = [f"-S -t {cpu_seconds}", f"-f {file_bytes // 512}", "-c 0"]
+        if memory_bytes is not None:
+            # Writable memory, not address space, of which the emulator reserves a great deal.
+            settings.append(f"-d {memory_bytes // 1024}")
+        # A setting is refused where the system's own limit is lower already.
+        script = "".join(f"ulimit {setting} 2>/dev/null; " for setting in settings)
+        return ["/bin/sh", "-c", script + 'exec "$@"', "sh", *command]
+
+    def ran_out_of_time(status: int) -> bool:
+        return status == -signal.SIGXCPU
+
+    def stop_with_children(process: subprocess.Popen[bytes]) -> None:
+        """The process leads a session of its own, so its group holds only what it started."""
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
