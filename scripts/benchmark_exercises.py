@@ -1,0 +1,80 @@
+#!/usr/bin/env python3
+"""Time the learner's loop and the grading of a class, on the emulator.
+
+It works on a student edition in a temporary folder, so your own answers are not touched.
+"""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+from lib.exercises import Exercise, select
+from lib.project import ROOT
+
+
+def timed(workbook: Path, *words: str | Path) -> str:
+    """Runs a command of workbook.py, which must succeed, and says how long it took."""
+    start, before = time.perf_counter(), os.times()
+    command = [sys.executable, workbook / "scripts/workbook.py", *words]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    seconds, after = time.perf_counter() - start, os.times()
+    if result.returncode != 0:
+        sys.exit(result.stdout + result.stderr)
+    processor = sum(after[2:4]) - sum(before[2:4])  # the children's user and system time
+    return f"{seconds:.1f} s ({processor:.1f} s of processor time)"
+
+
+def distinct_solution(exercise: Exercise, number: int) -> str:
+    """The solution with a line of its own, so that no cache can spare the compiler."""
+    return exercise.solution.read_text(encoding="utf-8") + f"int student = {number};\n"
+
+
+def time_the_loop(edition: Path, chosen: list[Exercise]) -> None:
+    for round_number in range(2):  # The first round also builds the emulator and the checks.
+        for exercise in chosen:
+            source = edition / exercise.path
+            source.write_text(distinct_solution(exercise, round_number), encoding="utf-8")
+            took = timed(edition, "check", exercise.name, "--backend", "emulator")
+            if round_number > 0:
+                print(f"From a saved file to the verdict, {exercise.name}: {took}")
+
+
+def time_the_grading(edition: Path, chosen: list[Exercise], students: int) -> None:
+    submissions, out = edition.with_name("class"), edition.with_name("grades")
+    submissions.mkdir()
+    for number in range(students):
+        with zipfile.ZipFile(submissions / f"student {number}.zip", "w") as archive:
+            for exercise in chosen:
+                path = exercise.path
+                archive.writestr(path, distinct_solution(exercise, number))
+    names = ",".join(exercise.name for exercise in chosen)
+    took = timed(edition, "grade", submissions, "--out", out, "--chapter", names)
+    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as stream:
+        if [int(row["score"]) for row in csv.DictReader(stream)] != [len(chosen)] * students:
+            sys.exit("A right answer did not get full marks.")
+    print(f"Grading {students} distinct submissions of {len(chosen)} exercises: {took}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--chapter", default="2", help="default %(default)s")
+    parser.add_argument("--students", type=int, default=100, help="default %(default)s")
+    arguments = parser.parse_args()
+    chosen = select(arguments.chapter)
+    with tempfile.TemporaryDirectory(prefix="workbook-") as folder:
+        edition = Path(folder, "edition")
+        timed(ROOT, "handout", edition)
+        time_the_loop(edition, chosen)
+        time_the_grading(edition, chosen, arguments.students)
+
+
+if __name__ == "__main__":
+    main()

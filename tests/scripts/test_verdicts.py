@@ -1,0 +1,180 @@
+"""Real answers, compiled and run: `grade` on a class of misfits, and the loop of `check`."""
+
+import contextlib
+import csv
+import io
+import json
+import os
+import shutil
+import tempfile
+import unittest
+import zipfile
+from pathlib import Path
+from unittest import mock
+
+import workbook
+from commands import check
+from lib import answers, build, exercises
+from lib.verdict import Verdict
+
+ROLL_CALL = exercises.Exercise("01_device_query", "1_roll_call")
+BUILD = Path(os.environ.get("WORKBOOK_BUILD", "build/emulator")).resolve()
+
+needs_emulator = unittest.skipUnless(
+    os.environ.get("WORKBOOK_BACKEND", "emulator") == "emulator",
+    "faulty answers are run only on the emulator",
+)
+needs_solutions = unittest.skipUnless(ROLL_CALL.solution.is_file(), "the student edition has none")
+
+
+def answer(body):
+    headers = "#include <cstdio>\n#include <cstdlib>\n"
+    return f"{headers}void roll_call(unsigned*, unsigned*, int) {{ {body} }}\n"
+
+
+class WithBuiltChecks(unittest.TestCase):
+    """Runs commands on the checks of the build under test, and changes nothing in it."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.root = Path(folder.name).resolve()
+        self.patch(build, "prepare", lambda backend: build.Build(backend, BUILD))
+        self.patch(build.Build, "make", lambda *_: None)
+        self.patch(answers.Judge, "_learner_folder", lambda _, each: self.root / each.identifier)
+
+    def patch(self, owner, name, value):
+        patch = mock.patch.object(owner, name, value)
+        patch.start()
+        self.addCleanup(patch.stop)
+
+    def command(self, *words):
+        with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(out):
+            status = workbook.main([str(word) for word in words])
+        return status, out.getvalue()
+
+
+@needs_emulator
+class Grading(WithBuiltChecks):
+    def submit(self, student, text):
+        (self.root / "class").mkdir(exist_ok=True)
+        with zipfile.ZipFile(self.root / "class" / f"{student}.zip", "w") as archive:
+            archive.writestr("homework/exercises/1_roll_call.cu", text)
+
+    def grade(self):
+        out = self.root / "grades"
+        options = ["--chapter", "1/1", "--seed", "99", "--time-limit", "2"]
+        status, said = self.command("grade", self.root / "class", "--out", out, *options)
+        self.assertEqual(status, 0, said)
+        with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as stream:
+            return {
+                row["student"]: (row["score"], (out / row["feedback"]).read_text(encoding="utf-8"))
+                for row in csv.DictReader(stream)
+            }
+
+    def test_no_trick_or_accident_earns_a_point_and_each_is_explained(self):
+        cases = {
+            "exits": (
+                answer('std::puts("passed\\nResult = PASS"); std::exit(0);'),
+                "before the check",
+            ),
+            "own main": (answer("") + "int main() {}\n", "has a main function"),
+            "renamed": ("void my_roll_call() {}\n", "Keep the name"),
+            "typo": (answer("oops"), "does not compile: 1_roll_call.cu:3"),
+            "crashes": (answer("std::abort();"), "Case: blocks = 1"),
+            "floods": (answer('for (;;) std::printf("%9999d", 0);'), "printing more than 4 MB"),
+            "never ends": (answer("for (volatile int i = 0;; i = 0) {}"), "time limit"),
+            "borrows": (f'#include "{ROLL_CALL.solution.as_posix()}"\n', "from elsewhere"),
+            "climbs": ('#include "workbook/../../../x.cu"\n', "from elsewhere"),
+        }
+        for student, (text, _) in cases.items():
+            self.submit(student, text)
+        grades = self.grade()
+        for student, (_, cause) in cases.items():
+            with self.subTest(student):
+                self.assertEqual(grades[student][0], "0")
+                self.assertIn(cause, grades[student][1])
+
+    @needs_solutions
+    def test_a_right_answer_earns_its_point_beside_a_damaged_zip(self):
+        as_notepad_saves = "\ufeff" + ROLL_CALL.solution.read_text().replace("\n", "\r\n")
+        self.submit("=李 明", as_notepad_saves)
+        (self.root / "class/damaged.zip").write_bytes(b"PK")
+        grades = self.grade()
+        self.assertEqual(
+            {name: grades[name][0] for name in grades}, {"'=李 明": "1", "damaged": "0"}
+        )
+
+        status, said = self.command("grade", self.root / "class", "--out", self.root / "grades")
+        self.assertEqual(status, 2)
+        self.assertIn("not empty", said)
+
+
+@needs_emulator
+@needs_solutions
+class LearnersLoop(WithBuiltChecks):
+    def setUp(self):
+        super().setUp()
+        self.source = self.root / "exercises/1_roll_call.cu"
+        self.source.parent.mkdir()
+        self.patch(exercises.Exercise, "source", property(lambda _: self.source))
+
+    def check(self, *options):
+        report = self.root / "report.json"
+        status, said = self.command(
+            "check", "1/1", "--backend", "emulator", "--json", report, *options
+        )
+        (row,) = json.loads(report.read_text(encoding="utf-8"))["exercises"]
+        self.assertEqual(row["name"], "01_device_query/1_roll_call")
+        return status, row["status"], said
+
+    def test_missing_then_wrong_then_right_even_with_an_old_date(self):
+        status, verdict, said = self.check()
+        self.assertEqual((status, verdict), (1, "failed"))
+        self.assertIn("is missing", said)
+
+        self.source.write_text(answer(""))
+        status, verdict, said = self.check()
+        self.assertEqual((status, verdict), (1, "failed"))
+        self.assertIn("block_of[0] is 4294967295, but should be 0", said)
+        self.assertIn("hint 1/roll_call", said)
+
+        shutil.copy(ROLL_CALL.solution, self.source)
+        os.utime(self.source, (1e9, 1e9))
+        status, verdict, said = self.check()
+        self.assertEqual((status, verdict), (0, "passed"))
+        self.assertIn("1 of 1 passed", said)
+
+    def test_watch_checks_again_after_a_save(self):
+        def act_as_the_learner(_seconds):
+            if not self.source.exists():
+                shutil.copy(ROLL_CALL.solution, self.source)
+            elif '"passed"' in (self.root / "report.json").read_text(encoding="utf-8"):
+                raise KeyboardInterrupt
+            self.assertLess(clock.sleep.call_count, 10)
+
+        clock = mock.Mock(sleep=mock.Mock(side_effect=act_as_the_learner))
+        self.patch(check, "time", clock)
+        status, verdict, said = self.check("--watch")
+        self.assertEqual((status, verdict), (130, "passed"))
+        self.assertRegex(said, r"(?s)0 of 1 passed.*saved: .*1 of 1 passed")
+
+
+class EmulatorThenGpu(unittest.TestCase):
+    def outcome(self, on_emulator, on_gpu):
+        judges = {
+            "emulator": mock.Mock(learners_answer=mock.Mock(return_value=on_emulator)),
+            "cuda": mock.Mock(learners_answer=mock.Mock(return_value=on_gpu)),
+        }
+        prepare = mock.patch.object(answers.Judge, "prepare", lambda backend, *_: judges[backend])
+        with prepare, mock.patch.object(build, "survey", lambda: build.Survey("cuda", "", [])):
+            verdict = check.Checker([ROLL_CALL], "auto", 1).check([ROLL_CALL])[ROLL_CALL]
+        return verdict.status, judges["cuda"].learners_answer.called
+
+    def test_only_right_results_reach_the_gpu_which_can_still_fail_them(self):
+        passed, failed = Verdict("passed", "", True), Verdict("failed")
+        uncounted = Verdict("skipped", "", True)
+        self.assertEqual(self.outcome(failed, passed), ("failed", False))
+        self.assertEqual(self.outcome(passed, failed), ("failed", True))
+        self.assertEqual(self.outcome(passed, uncounted), ("passed", True))
+        self.assertEqual(self.outcome(uncounted, uncounted), ("skipped", True))
