@@ -93,7 +93,10 @@ function(workbook_add_exercise folder)
 
   # What `check` and `grade` link an answer with, one file to a line.
   set(objects "$<TARGET_OBJECTS:check_${id}>" "$<TARGET_OBJECTS:exercise_harness>"
-    "$<TARGET_FILE:workbook>" ${OpenMP_CXX_LIBRARIES})
+    "$<TARGET_FILE:workbook>")
+  if(TARGET OpenMP::OpenMP_CXX)
+    list(APPEND objects "$<TARGET_PROPERTY:OpenMP::OpenMP_CXX,INTERFACE_LINK_LIBRARIES>")
+  endif()
   file(GENERATE OUTPUT "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${id}.txt" CONTENT "$<JOIN:${objects},\n>\n")
 
   if(NOT TARGET checks_${chapter})
