@@ -2,8 +2,8 @@
 
 #include "ladder.h"
 #include "problem.h"
+#include "support/huge_array.h"
 #include "support/kernel_test.h"
-#include "workbook/limits.h"
 
 namespace {
 
@@ -160,8 +160,7 @@ TEST_F(Matmul, EachRungSavesWhatTheLessonSays) {
 using Huge = RungTest<Multiply<float>>;
 
 TEST_P(Huge, IndexesPastTwoToThe31) {
-  SKIP_IF(on_emulator() ? "would take the emulator hours" : "");
-  SKIP_IF(fits_in_memory({24e9, 0, 0}) ? "" : "needs 24 GB of device memory");
+  SKIP_IF(why_no_room_for(3 * two_to_the_31));
   constexpr std::size_t edge = (1 << 24) + 4;
   for (const Shape shape :
        {Shape{edge, 128, 48}, Shape{64, edge, 128}, Shape{edge / 2, 128, 256}}) {
@@ -178,14 +177,11 @@ TEST_P(Huge, IndexesPastTwoToThe31) {
     a.zero();
     b.zero();
     c.poison();
-    CUDA_CHECK(
-        cudaMemcpy(a.data() + (m - 1) * k, row.data(), k * sizeof(float), cudaMemcpyHostToDevice));
+    write_piece(a.data() + (m - 1) * k, row);
     CUDA_CHECK(cudaMemcpy2D(b.data() + n - 1, n * sizeof(float), column.data(), sizeof(float),
                             sizeof(float), k, cudaMemcpyHostToDevice));
     rung().launch({a.data(), b.data(), c.data(), m, n, k, workspace.data()});
-    std::vector<float> last(1);
-    CUDA_CHECK(
-        cudaMemcpy(last.data(), c.data() + c.size() - 1, sizeof(float), cudaMemcpyDeviceToHost));
+    const std::vector<float> last = read_piece(c.data() + c.size() - 1, 1);
     EXPECT_TRUE(passes(compare(last, expected, sum_tolerance<float>(k)))) << text(shape);
   }
 }

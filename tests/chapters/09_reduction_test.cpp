@@ -1,6 +1,6 @@
 #include "ladder.h"
+#include "support/huge_array.h"
 #include "support/kernel_test.h"
-#include "workbook/limits.h"
 
 namespace {
 
@@ -39,18 +39,13 @@ void repeatable(const float* values, std::size_t count, float* total) {
 }
 
 // Past 2^31 elements on a GPU with the memory; all are zero but the last.
-constexpr std::size_t huge = (std::size_t{1} << 31) + 5;
-
-std::string why_not_huge(double bytes_each) {
-  if (on_emulator()) return "would take the emulator hours";
-  return fits_in_memory({bytes_each * huge, 0, 0}) ? "" : "needs more device memory";
-}
+constexpr std::size_t huge = two_to_the_31 + 5;
 
 template <typename T>
 DeviceBuffer<T> zeros_then(T last) {
   DeviceBuffer<T> buffer(huge);
   buffer.zero();
-  CUDA_CHECK(cudaMemcpy(buffer.data() + huge - 1, &last, sizeof(T), cudaMemcpyHostToDevice));
+  write_piece(buffer.data() + huge - 1, {last});
   return buffer;
 }
 
@@ -86,7 +81,7 @@ TEST_P(Sums, NeedNoAlignment) {
 }
 
 TEST_P(Sums, IndexPastTwoToThe31) {
-  SKIP_IF(why_not_huge(sizeof(float)));
+  SKIP_IF(why_no_room_for(huge));
   const DeviceBuffer<float> values = zeros_then(7.0f);
   GuardedBuffer<float> total(1);
   rung().launch(values.data(), huge, total.data());
@@ -117,7 +112,7 @@ TEST_P(Histograms, MatchTheCpu) {
 }
 
 TEST_P(Histograms, IndexPastTwoToThe31) {
-  SKIP_IF(why_not_huge(1));
+  SKIP_IF(why_no_room_for(huge / 4));
   const DeviceBuffer<unsigned char> bytes = zeros_then<unsigned char>(9);
   std::vector<Bin> expected(bin_count);
   expected[0] = huge - 1;
@@ -141,14 +136,12 @@ TEST_P(Scans, MatchTheCpu) {
 }
 
 TEST_P(Scans, IndexPastTwoToThe31) {
-  SKIP_IF(why_not_huge(2 * sizeof(int)));
+  SKIP_IF(why_no_room_for(2 * huge));
   const DeviceBuffer<int> values = zeros_then(7);
   DeviceBuffer<int> totals(huge);
   totals.poison();
   rung().launch(values.data(), huge, totals.data());
-  int last = 0;
-  CUDA_CHECK(cudaMemcpy(&last, totals.data() + huge - 1, sizeof(int), cudaMemcpyDeviceToHost));
-  EXPECT_EQ(last, 7);
+  EXPECT_EQ(read_piece(totals.data() + huge - 2, 2), (std::vector<int>{0, 7}));
 }
 TEST_EACH_RUNG(Scans, scan_ladder());
 

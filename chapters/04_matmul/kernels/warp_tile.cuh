@@ -1,7 +1,7 @@
 // Warp tiles, for rungs 5 and 6: the block's tile is cut into one compact piece for each warp.
 //
-// A warp's 32 threads stand in 4 rows of 8. In one load from shared memory they then ask for just
-// 4 different float4s of A, or 8 of B, and shared memory can deliver that much at once.
+// A warp's 32 threads stand in 4 rows of 8. For a 4 x 4 patch each they then need 4 float4s of A
+// and 8 of B from shared memory, where rung 4's two rows of 16 threads needed 2 and 16.
 #pragma once
 
 #include "four_floats.cuh"

@@ -12,8 +12,8 @@ namespace {
 constexpr unsigned block_size = 512;
 constexpr unsigned loads_in_flight = 4;
 constexpr unsigned chunk = block_size * loads_in_flight;  // the float4s a block takes at a time
-// Many more than a GPU runs at once, so that no SM is left with a long job at the end.
-constexpr unsigned max_blocks = 16384;
+// More would save little, and short jobs share out more evenly among the SMs.
+constexpr std::size_t chunks_per_block = 2;
 
 // A float4 must lie at a multiple of 16 bytes. So the array is cut into a head of up to 3 floats,
 // a body of float4s, and a tail of up to 3 floats.
@@ -25,12 +25,11 @@ __global__ void add_wide(const float* head, unsigned head_count, const float4* b
   for (std::size_t first = std::size_t{blockIdx.x} * chunk + threadIdx.x; first < body_count;
        first += stride) {
     // Ask for everything before using anything: a thread waits only when it needs a value.
-    // __ldcs is a load which tells the cache that the data will not be wanted again.
     float4 loaded[loads_in_flight];
 #pragma unroll
     for (unsigned i = 0; i < loads_in_flight; ++i) {
       const std::size_t index = first + std::size_t{i} * block_size;
-      loaded[i] = index < body_count ? __ldcs(body + index) : make_float4(0, 0, 0, 0);
+      loaded[i] = index < body_count ? body[index] : make_float4(0, 0, 0, 0);
     }
 #pragma unroll
     for (const float4& four : loaded) sum += (four.x + four.y) + (four.z + four.w);
@@ -55,10 +54,10 @@ void sum_wide(const float* values, std::size_t count, float* total) {
   const std::size_t body_count = (count - head_count) / 4;
   const auto tail_count = static_cast<unsigned>((count - head_count) % 4);
 
-  const unsigned wanted = workbook::blocks_for(count, std::size_t{4} * chunk);
-  add_wide<<<(wanted < max_blocks ? wanted : max_blocks), block_size>>>(
-      values, head_count, reinterpret_cast<const float4*>(values + head_count), body_count,
-      values + (count - tail_count), tail_count, total);
+  const unsigned blocks = workbook::blocks_for(count, chunks_per_block * chunk * 4);
+  add_wide<<<blocks, block_size>>>(values, head_count,
+                                   reinterpret_cast<const float4*>(values + head_count), body_count,
+                                   values + (count - tail_count), tail_count, total);
   CUDA_CHECK(cudaGetLastError());
 }
 

@@ -18,7 +18,8 @@ __global__ void count_privately(const unsigned char* bytes, std::size_t count, B
   const std::size_t first = std::size_t{blockIdx.x} * bytes_per_block;
   const std::size_t end = first + bytes_per_block < count ? first + bytes_per_block : count;
   for (std::size_t index = first + threadIdx.x; index < end; index += block_size) {
-    atomicAdd(&block_bins[bytes[index]], 1u);
+    const unsigned bin = bytes[index];
+    atomicAdd(&block_bins[bin], 1u);
   }
   __syncthreads();  // all have counted before anyone merges
 
