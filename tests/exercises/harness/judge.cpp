@@ -16,6 +16,7 @@ std::string show(T value) {
   if constexpr (std::is_integral_v<T>) {
     return std::to_string(value);
   } else {
+    if (std::isnan(value)) return "nan";  // C libraries spell it in several ways.
     return text("%.*g", std::numeric_limits<T>::digits10 + 2, static_cast<double>(value));
   }
 }

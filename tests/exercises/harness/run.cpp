@@ -50,13 +50,25 @@ Trouble call_and_wait(Call answer) {
   return trouble;
 }
 
+// A finding names the callers of the faulty line, and the check is no help to a learner.
+std::string without_the_check(std::string finding) {
+  for (std::size_t at = 0; (at = finding.find("check.cpp:", at)) != std::string::npos;) {
+    const std::size_t start = finding.rfind('\n', at);
+    const std::size_t end = std::min(finding.find('\n', at), finding.size());
+    const bool is_caller = start != std::string::npos && finding.find("called from", start) < at;
+    if (is_caller) finding.erase(start, end - start);
+    at = is_caller ? start : end;
+  }
+  return finding;
+}
+
 observer::Observation observe_answer(Call answer, bool errors_expected) {
   Trouble trouble;
   observer::Observation seen = observer::observe([&] { trouble = call_and_wait(answer); });
   if (errors_expected) {
     if (trouble.reason == "unchecked-error") trouble = {};
   } else if (!seen.findings.empty()) {
-    fail(seen.findings.front().kind, seen.findings.front().message);
+    fail(seen.findings.front().kind, without_the_check(seen.findings.front().message));
   }
   if (!trouble.reason.empty()) fail(trouble.reason, trouble.message);
   for (const Memory* memory : live_memory()) memory->expect_intact();
@@ -69,6 +81,16 @@ std::uint64_t bytes_to_and_from_host(const observer::Observation& seen) {
     if (copy.direction != emulator::Copy::Direction::within_device) bytes += copy.bytes;
   }
   return bytes;
+}
+
+// With an empty array, or only tiny ones, a cudaMemset or a copy may be all that it takes.
+bool needs_a_kernel() {
+  bool any_telling = false;
+  for (const Memory* memory : live_memory()) {
+    if (memory->bytes() == 0) return false;
+    any_telling = any_telling || memory->bytes() >= telling_bytes;
+  }
+  return any_telling;
 }
 
 void blame_the_host(const std::string& evidence) {
@@ -134,10 +156,14 @@ Work run(Call answer, const Rules& rules) {
     blame_the_host(text("%.0f bytes went through host memory, and at most %zu may.",
                         static_cast<double>(moved), rules.host_bytes));
   }
-  const auto is_telling = [](const Memory* memory) { return memory->bytes() >= telling_bytes; };
-  if (seen.work.launches.empty() && !live_memory().empty() &&
-      std::all_of(live_memory().begin(), live_memory().end(), is_telling)) {
-    blame_the_host("none was launched.");
+  if (needs_a_kernel()) {
+    const emulator::Counts& counts = seen.work.counts;
+    if (seen.work.launches.empty()) {
+      blame_the_host("none was launched.");
+    } else if (observer::abilities().counts &&
+               counts.global_store_requests + counts.global_atomic_requests == 0) {
+      blame_the_host("none was seen to write anything.");
+    }
   }
   return seen.work;
 }
