@@ -17,6 +17,12 @@ using Bytes = std::vector<unsigned char>;
 
 constexpr std::size_t guard_zone_bytes = 4096;
 
+// NaN in every floating-point type, so that it spoils whatever is computed from a stray read.
+constexpr unsigned char junk_byte = 0xFF;
+
+// An ordinary number, since a stray write is often computed from junk, and NaN would not show it.
+constexpr unsigned char output_guard_byte = 0x3C;
+
 // Less than this can be right by chance, or too little to be worth a kernel.
 constexpr std::size_t telling_bytes = 1024;
 
@@ -106,9 +112,12 @@ Memory::Memory(const char* name, const void* values, std::size_t bytes, bool rea
       // Where accesses are checked, a guard zone would hide an overrun that could be named by line.
       guard_bytes_(observer::abilities().checks_accesses ? 0 : guard_zone_bytes),
       read_only_(read_only),
-      original_(bytes + 2 * guard_bytes_, 0xFF) {
-  if (values != nullptr) {
-    std::copy_n(static_cast<const unsigned char*>(values), bytes, original_.data() + guard_bytes_);
+      original_(bytes + 2 * guard_bytes_, read_only ? junk_byte : output_guard_byte) {
+  unsigned char* const contents = original_.data() + guard_bytes_;
+  if (values == nullptr) {
+    std::fill_n(contents, bytes, junk_byte);
+  } else {
+    std::copy_n(static_cast<const unsigned char*>(values), bytes, contents);
   }
   if (!original_.empty()) {
     CUDA_CHECK(cudaMalloc(&allocation_, original_.size()));
