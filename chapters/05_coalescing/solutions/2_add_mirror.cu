@@ -1,0 +1,39 @@
+// Add the mirror image: the barrier was missing, and one bounds check guarded the wrong element.
+#include <cuda_runtime.h>
+
+#include <cstddef>
+
+#include "workbook/check.h"
+
+constexpr unsigned tile_size = 16;
+
+__global__ void add_mirror_kernel(const int* input, int* output, std::size_t size) {
+  __shared__ int mirror[tile_size][tile_size + 1];
+  const std::size_t first_row = std::size_t{blockIdx.y} * tile_size;
+  const std::size_t first_column = std::size_t{blockIdx.x} * tile_size;
+  const std::size_t row = first_row + threadIdx.y;
+  const std::size_t column = first_column + threadIdx.x;
+
+  // Fetch the tile that lies opposite this block's, across the diagonal.
+  const std::size_t mirror_row = first_column + threadIdx.y;
+  const std::size_t mirror_column = first_row + threadIdx.x;
+  // A bounds check must test the element that is accessed. In an edge tile, a thread with no output
+  // of its own may still have to fetch an element for another thread.
+  if (mirror_row < size && mirror_column < size) {
+    mirror[threadIdx.y][threadIdx.x] = input[mirror_row * size + mirror_column];
+  }
+
+  // Thread (x, y) reads what thread (y, x) stored, and that is usually in another warp.
+  __syncthreads();
+
+  if (row < size && column < size) {
+    output[row * size + column] = input[row * size + column] + mirror[threadIdx.x][threadIdx.y];
+  }
+}
+
+void add_mirror(const int* input, int* output, std::size_t size) {
+  if (size == 0) return;
+  const auto tiles = static_cast<unsigned>((size + tile_size - 1) / tile_size);
+  add_mirror_kernel<<<dim3(tiles, tiles), dim3(tile_size, tile_size)>>>(input, output, size);
+  CUDA_CHECK(cudaGetLastError());
+}
