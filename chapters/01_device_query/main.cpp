@@ -10,10 +10,9 @@ using namespace workbook;
 namespace {
 
 constexpr const char* emulator_note =
-    "This is the emulator, not a GPU: your CPU runs the kernels. It enforces a real card's "
-    "limits,\n"
-    "but it has no cores, clocks or memory bus, and so no peak FP32 rate, peak bandwidth or\n"
-    "flops per byte at balance. --compare shows those of real cards.\n";
+    "This is the emulator, not a GPU: your CPU runs the kernels. Its limits are enforced, but its\n"
+    "cores, clocks and bus are made up, so it has no peak FP32 rate, peak bandwidth or flops per\n"
+    "byte at balance. --compare shows those of real cards.\n";
 
 void describe(int index, const Device& device, const Options& options) {
   if (!options.brief) std::puts(listing(index, device).c_str());
@@ -22,13 +21,13 @@ void describe(int index, const Device& device, const Options& options) {
 }
 
 void keep_figures(int index, const Card& card, Report& report) {
-  const auto keep = [&](const char* name, std::optional<double> value) {
-    if (value) report.add_figure("device_" + std::to_string(index) + "_" + name, *value);
+  const auto keep = [&](const char* name, std::optional<double> value, double scale) {
+    if (value) report.add_figure("Device " + std::to_string(index) + ": " + name, *value / scale);
   };
-  keep("cores", cores(card));
-  keep("peak_flops", peak_flops(card));
-  keep("peak_bytes_per_second", peak_bandwidth(card));
-  keep("flops_per_byte", flops_per_byte(card));
+  keep("FP32 cores", cores(card), 1);
+  keep("peak FP32, TFLOP/s", peak_flops(card), 1e12);
+  keep("peak bandwidth, GB/s", peak_bandwidth(card), 1e9);
+  keep("flops per byte at balance", flops_per_byte(card), 1);
 }
 
 Verdict call_the_roll(int index) {

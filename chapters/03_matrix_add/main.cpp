@@ -108,13 +108,6 @@ class Experiment {
         std::puts(times_text(jobs_, report_.startup_milliseconds(), cpu_milliseconds_).c_str());
       }
     }
-    for (const Costs& job : jobs_) {
-      const auto keep = [&](const char* name, const Copies& copies) {
-        report_.add_figure(job.kernel + name, static_cast<double>(copies.bytes));
-      };
-      keep("_bytes_to_device", job.bill.uploads);
-      keep("_bytes_to_host", job.bill.downloads);
-    }
     table_.print();
   }
 

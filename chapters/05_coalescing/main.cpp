@@ -150,11 +150,13 @@ void run_chapter(const Options& options, Report& report) {
     return demand_of({edge, edge}, options);
   });
 
+  // The lesson ends with the transpose; the page of benchmarks opens with it.
+  if (options.bench) run_transposes(shape, report);
   run_sweep("Offset", offsets(), array_length(shape), report);
   run_sweep("Stride", strides(), array_length(shape), report);
   run_orders(shape, report);
   run_layouts(array_length(shape), report);
-  run_transposes(shape, report);
+  if (!options.bench) run_transposes(shape, report);
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ TEST_P(MatrixAdd, MatchesTheCpuAtAnyAlignment) {
 }
 
 TEST_P(MatrixAdd, MatchesTheCpuOnMoreRowsThanAGridHas) {
-  if (on_emulator()) GTEST_SKIP() << "needs a GPU: the tallest grid has 17 million threads or more";
+  if (on_emulator()) GTEST_SKIP() << "needs a GPU: the tallest grid has 17 million threads";
   expect_right({65535 * 16 + 19, 5}, 8);
 }
 

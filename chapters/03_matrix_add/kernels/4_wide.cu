@@ -40,9 +40,10 @@ Geometry add_wide(PitchedPointer a, PitchedPointer b, PitchedPointer c, Shape sh
   if (!rows_are_aligned(a) || !rows_are_aligned(b) || !rows_are_aligned(c)) {
     return add_pitched(a, b, c, shape);
   }
-  // Memory serves long runs best, so the block is wide and low.
+  // Memory serves long runs best, so the block is wide and low, if the matrix is wide enough.
   const std::size_t groups = (shape.columns + 3) / 4;
-  const Geometry geometry = cover(shape.rows, groups, dim3(256, 4));
+  const dim3 block = groups >= 256 ? dim3(256, 4) : dim3(16, 16);
+  const Geometry geometry = cover(shape.rows, groups, block);
   wide_kernel<<<geometry.grid, geometry.block>>>(a, b, c, shape);
   CUDA_CHECK(cudaGetLastError());
   return geometry;
