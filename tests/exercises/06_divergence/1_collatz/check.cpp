@@ -1,0 +1,31 @@
+#include "exercise.h"
+
+void collatz(const int* starts, int* steps, int count);
+
+namespace {
+
+int steps_of(unsigned long long n) {
+  int steps = 0;
+  for (; n > 1; ++steps) n = n % 2 == 0 ? n / 2 : 3 * n + 1;
+  return steps;
+}
+
+}  // namespace
+
+void exercise::check() {
+  for (const std::size_t count : std::vector<std::size_t>{0, 1, 33, random_size(1030, 1100)}) {
+    describe("count = %zu", count);
+    std::vector<int> starts = random_ints(count, 1, 2000);
+    if (count > 2) {
+      starts[1] = 1;
+      starts[2] = 159'487;  // the first start that outgrows 32 bits
+    }
+    std::vector<int> expected(count);
+    for (std::size_t i = 0; i < count; ++i) expected[i] = steps_of(starts[i]);
+
+    const Input<int> device_starts("starts", starts);
+    const Output<int> steps("steps", count);
+    run([&] { collatz(device_starts.data(), steps.data(), static_cast<int>(count)); });
+    expect_equal("steps", steps.download(), expected);
+  }
+}
