@@ -17,7 +17,7 @@ namespace {
 using namespace nbody;
 using namespace workbook;
 
-constexpr DefaultSize default_bodies = {256, 16'384, 256'000};  // emulator, GPU, bench
+constexpr DefaultSize default_bodies = {512, 16'384, 256'000};  // emulator, GPU, bench
 constexpr std::size_t default_cpu_bodies = 4096;
 
 // What the options, taken together, ask for.
@@ -73,7 +73,7 @@ Demand demand_of(std::size_t count, std::size_t steps, const Plan& plan, const S
   if (settings.cpu) return {0, host_bytes, 0};
   const double passes =
       (plan.ladder ? 4 : 0) + (plan.simulation ? static_cast<double>(steps) + 3 : 0);
-  const double accesses_per_pass = 8 * bodies * bodies + 2000;
+  const double accesses_per_pass = 3 * bodies * bodies + 2000;
   return {(settings.fp64 ? 88 : 48) * bodies, host_bytes, passes * accesses_per_pass};
 }
 
@@ -174,9 +174,8 @@ int main(int argc, char** argv) {
   command_line.add_number("--dt", settings.dt, "Length of a step (default 0.016)");
   command_line.add_number("--softening", settings.softening,
                           "Distance within which gravity is blunted (default 0.1; may be 0)");
-  command_line.add_count(
-      "--block-size,--blockSize", settings.block_size,
-      "Threads in a block (default 256; pairs_once takes whole warps, up to 128)", 1, 1024);
+  command_line.add_count("--block-size,--blockSize", settings.block_size,
+                         "Threads in a block (default 256; pairs_once always takes 32)", 1, 1024);
   command_line.add_flag("--fp64", settings.fp64, "Use doubles");
   command_line.add_flag("--cpu", settings.cpu, "Simulate on the CPU; needs no GPU");
   command_line.add_flag("--benchmark", settings.benchmark,

@@ -68,7 +68,7 @@ void tiled(const Body<Real>* bodies, Real* accelerations, int count, Real soften
 template <class Real>
 void several_bodies(const Body<Real>* bodies, Real* accelerations, int count, Real softening,
                     int block_size);
-// Its blocks are `block_size` rounded up to whole warps, and 128 threads at most.
+// Its blocks are always one warp, whatever `block_size` says.
 template <class Real>
 void pairs_once(const Body<Real>* bodies, Real* accelerations, int count, Real softening,
                 int block_size);

@@ -46,7 +46,7 @@ Verdict check_forces(Forces<Real>* forces, const std::vector<Body<Real>>& bodies
       .verdict(forces_of(forces, bodies, softening, block_size));
 }
 
-// The emulator takes about a microsecond for each pair, so the large counts are for GPUs alone.
+// The emulator follows every pair, so the large counts are for GPUs alone.
 std::vector<int> counts(std::vector<int> everywhere, const std::vector<int>& gpu_only) {
   if (!on_emulator()) everywhere.insert(everywhere.end(), gpu_only.begin(), gpu_only.end());
   return everywhere;
@@ -56,8 +56,8 @@ using Fp32Forces = RungTest<Forces<float>>;
 using Fp64Forces = RungTest<Forces<double>>;
 
 TEST_P(Fp32Forces, MatchTheCpu) {
-  for (const int count : counts({0, 1, 2, 31, 32, 33, 257},
-                                {255, 256, 511, 512, 513, 769, 1023, 1024, 1025, 2053, 65'537})) {
+  for (const int count : counts({0, 1, 2, 31, 32, 33, 255, 256, 257, 513},
+                                {511, 512, 769, 1023, 1024, 1025, 2053, 100'003})) {
     const auto bodies = random_system<float>(count, random).bodies;
     EXPECT_TRUE(passes(check_forces(rung().launch, bodies, 0.05))) << count << " bodies";
   }
@@ -245,7 +245,7 @@ TEST_F(Simulation, LeapfrogRunsBackToItsStart) {
 }
 
 TEST_P(Fp64Forces, ConserveEnergyAndMomentumAndFollowTheCpu) {
-  const System<double> start = random_system<double>(on_emulator() ? 19 : 601, random);
+  const System<double> start = collapsing_cube(on_emulator() ? 19 : 601, 0.1, random);
   const auto gpu = gpu_engine(start, 0.1, rung().launch, 32);
   const auto cpu = cpu_engine(start, 0.1);
   const Totals before = totals_of(*gpu);
