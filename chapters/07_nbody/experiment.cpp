@@ -244,8 +244,8 @@ void simulate(const Start& start, const Settings& settings, Report& report) {
   const std::string kernel = simulation_kernel(report.options(), count);
   std::printf("Simulation: %s, %s\n", heading<Real>(start).c_str(),
               settings.cpu ? "on the CPU" : ("kernel " + kernel).c_str());
-  std::printf("%s steps of %s, dt %g, softening %g\n", with_commas(settings.steps).c_str(),
-              settings.integrator.c_str(), settings.dt, settings.softening);
+  std::printf("Integrator %s, steps %zu, dt %g, softening %g\n", settings.integrator.c_str(),
+              settings.steps, settings.dt, settings.softening);
   if (settings.softening == 0) mention_coincident_bodies(system);
 
   // The first force pass, which is not timed, also warms the device up.
@@ -266,7 +266,12 @@ void simulate(const Start& start, const Settings& settings, Report& report) {
     std::printf("Wrote %s\n", path.c_str());
   };
   if (!settings.output.empty()) save(settings.output, csv_text(engine->system()));
-  if (!settings.animation.empty()) save(settings.animation, animation.html());
+  if (settings.animation.empty()) return;
+  save(settings.animation, animation.html());
+  if (settings.steps < 50) {
+    std::printf("That is a short film. For a longer one, try --scene galaxies --steps 600%s\n",
+                on_emulator() ? " --size 1000 --cpu" : "");
+  }
 }
 
 template void measure_ladder<float>(const Start&, const Settings&, Report&);

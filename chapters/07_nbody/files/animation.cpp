@@ -63,6 +63,16 @@ std::string script_string(const std::string& text) {
   return result + "\"";
 }
 
+std::string list_text(const std::vector<double>& numbers) {
+  std::string text = "[";
+  for (const double number : numbers) {
+    char digits[32];
+    std::snprintf(digits, sizeof digits, "%g,", number);
+    text += digits;
+  }
+  return text + "]";
+}
+
 std::string frames_text(const Frames& frames) {
   const View view = view_of(frames);
   std::string text;
@@ -88,18 +98,13 @@ Animation::Animation(const std::string& title, int count, bool two_groups)
 }
 
 std::string Animation::html() const {
-  std::string times;
-  for (const double time : times_) {
-    char number[32];
-    std::snprintf(number, sizeof number, "%g,", time);
-    times += number;
-  }
   const auto second_group =
       std::lower_bound(shown_.begin(), shown_.end(), two_groups_ ? count_ / 2 : count_);
   const std::string film = "{title: " + script_string(title_) +
                            ", bodies: " + std::to_string(count_) +
                            ", secondColourFrom: " + std::to_string(second_group - shown_.begin()) +
-                           ",\ntimes: [" + times + "],\nframes: [\n" + frames_text(frames_) + "]}";
+                           ",\nmasses: " + list_text(masses_) + ",\ntimes: " + list_text(times_) +
+                           ",\nframes: [\n" + frames_text(frames_) + "]}";
 
   const std::string marker = "@FILM@";
   std::string page = animation_page;

@@ -23,6 +23,7 @@ class Animation {
     std::vector<Vector<double>>& frame = frames_.emplace_back();
     for (const int index : shown_) {
       frame.push_back({bodies[index].x, bodies[index].y, bodies[index].z});
+      if (frames_.size() == 1) masses_.push_back(bodies[index].mass);
     }
   }
 
@@ -34,6 +35,7 @@ class Animation {
   int count_;
   bool two_groups_;
   std::vector<int> shown_;  // the indices of the bodies in the frames
+  std::vector<double> masses_;
   std::vector<double> times_;
   std::vector<std::vector<Vector<double>>> frames_;
 };
