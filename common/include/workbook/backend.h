@@ -42,6 +42,9 @@ struct Counts {
   std::uint64_t shared_atomic_requests = 0;  ///< atomic instructions of warps on shared memory
   std::uint64_t requests = 0;                ///< requests of every kind
   std::uint64_t barriers = 0;                ///< one for each block that passes a barrier
+  std::uint64_t copies = 0;                  ///< calls of cudaMemcpy and its kin
+  std::uint64_t overlappable_copies = 0;     ///< asynchronous, pinned and not in the default stream
+  std::uint64_t copied_bytes = 0;            ///< by all the copies
   double active_lanes_per_request = 0;       ///< 32 if no lane sat idle
 };
 
@@ -58,6 +61,7 @@ class LaunchWatcher {
 
  private:
   std::size_t first_launch_ = 0;
+  std::size_t first_copy_ = 0;
 };
 
 /// The text of each mistake that the emulator has found and nobody expected. Empty on a GPU.

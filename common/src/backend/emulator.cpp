@@ -29,7 +29,8 @@ std::string why_no_access_checks() {
   return abilities.checks_accesses ? "" : abilities.why_not;
 }
 
-LaunchWatcher::LaunchWatcher() : first_launch_(finished_launches()) {}
+LaunchWatcher::LaunchWatcher()
+    : first_launch_(finished_launches()), first_copy_(emulator::copies().size()) {}
 
 Counts LaunchWatcher::counts() const {
   const std::size_t end = finished_launches();
@@ -49,6 +50,12 @@ Counts LaunchWatcher::counts() const {
   counts.requests = sum.requests();
   counts.barriers = sum.barriers;
   counts.active_lanes_per_request = sum.active_lanes_per_request();
+  for (std::size_t i = first_copy_; i < emulator::copies().size(); ++i) {
+    const emulator::Copy& copy = emulator::copies()[i];
+    ++counts.copies;
+    if (copy.asynchronous && copy.pinned && copy.stream != 0) ++counts.overlappable_copies;
+    counts.copied_bytes += copy.bytes;
+  }
   return counts;
 }
 
