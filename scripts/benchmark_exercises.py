@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time the learner's loop and the grading of a class, on the emulator.
+"""Time the learner's loop and the grading of a class.
 
 It works on a student edition in a temporary folder, so your own answers are not touched.
 """
@@ -42,7 +42,7 @@ def time_the_loop(edition: Path, chosen: list[Exercise]) -> None:
         for exercise in chosen:
             source = edition / exercise.path
             source.write_text(distinct_solution(exercise, round_number), encoding="utf-8")
-            took = timed(edition, "check", exercise.name, "--backend", "emulator")
+            took = timed(edition, "check", exercise.name)
             if round_number > 0:
                 print(f"From a saved file to the verdict, {exercise.name}: {took}")
 

@@ -11,7 +11,13 @@ from lib.limited_process import MEGABYTE, Limits, Outcome, run_limited, scratch_
 
 _LINES = 25
 _LINE_LENGTH = 300
+_TAIL = _LINES * _LINE_LENGTH
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# The lines of a finding that point into the check, which is no help to a learner.
+_ABOUT_THE_CHECK = re.compile(
+    r"^ *called from .*tests.exercises.*\n|^.*tests.exercises.*: note: .*\n(?: +\d+ \| .*\n)?",
+    re.MULTILINE,
+)
 _COMPILER_ERROR = re.compile(r"\berror\b", re.IGNORECASE)
 _UNDEFINED = re.compile(r"undefined (reference|symbol)|unresolved external", re.IGNORECASE)
 _SECOND_MAIN = re.compile(
@@ -95,8 +101,9 @@ def _early_end(outcome: Outcome, limits: Limits) -> str:
 
 
 def _with_output(message: str, outcome: Outcome) -> str:
-    text = _shorten(message)
-    printed = outcome.output.strip().splitlines()[-_LINES:]
+    text = _shorten(_ABOUT_THE_CHECK.sub("", message))
+    # Cut first, since a flood of output would be slow to search.
+    printed = _ABOUT_THE_CHECK.sub("", outcome.output[-_TAIL:]).strip().splitlines()[-_LINES:]
     return "\n".join([text, "It printed:", _shorten("\n".join(printed))]) if printed else text
 
 

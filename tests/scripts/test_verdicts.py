@@ -15,15 +15,24 @@ from unittest import mock
 import workbook
 from commands import check
 from lib import answers, build, exercises
+from lib.emulator_recipe import Recipe
 from lib.verdict import Verdict
 
 ROLL_CALL = exercises.Exercise("01_device_query", "1_roll_call")
 BUILD = Path(os.environ.get("WORKBOOK_BUILD", "build/emulator")).resolve()
 
-needs_emulator = unittest.skipUnless(
-    os.environ.get("WORKBOOK_BACKEND", "emulator") == "emulator",
-    "faulty answers are run only on the emulator",
-)
+
+def why_no_answers_run():
+    if os.environ.get("WORKBOOK_BACKEND", "emulator") != "emulator":
+        return "faulty answers are run only on the emulator"
+    if Path(os.environ.get("WORKBOOK_BIN", "bin")).name != "bin":
+        return "the scripts use the Release configuration"
+    if len(Recipe.load(BUILD).translator) > 1:
+        return "this build is for another system"
+    return ""
+
+
+needs_emulator = unittest.skipIf(why_no_answers_run(), why_no_answers_run())
 needs_solutions = unittest.skipUnless(ROLL_CALL.solution.is_file(), "the student edition has none")
 
 
@@ -94,6 +103,7 @@ class Grading(WithBuiltChecks):
             with self.subTest(student):
                 self.assertEqual(grades[student][0], "0")
                 self.assertIn(cause, grades[student][1])
+                self.assertNotRegex(grades[student][1], "called from .*harness")
 
     @needs_solutions
     def test_a_right_answer_earns_its_point_beside_a_damaged_zip(self):

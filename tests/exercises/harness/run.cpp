@@ -56,25 +56,13 @@ Trouble call_and_wait(Call answer) {
   return trouble;
 }
 
-// A finding names the callers of the faulty line, and the check is no help to a learner.
-std::string without_the_check(std::string finding) {
-  for (std::size_t at = 0; (at = finding.find("check.cpp:", at)) != std::string::npos;) {
-    const std::size_t start = finding.rfind('\n', at);
-    const std::size_t end = std::min(finding.find('\n', at), finding.size());
-    const bool is_caller = start != std::string::npos && finding.find("called from", start) < at;
-    if (is_caller) finding.erase(start, end - start);
-    at = is_caller ? start : end;
-  }
-  return finding;
-}
-
 observer::Observation observe_answer(Call answer, bool errors_expected) {
   Trouble trouble;
   observer::Observation seen = observer::observe([&] { trouble = call_and_wait(answer); });
   if (errors_expected) {
     if (trouble.reason == "unchecked-error") trouble = {};
   } else if (!seen.findings.empty()) {
-    fail(seen.findings.front().kind, without_the_check(seen.findings.front().message));
+    fail(seen.findings.front().kind, seen.findings.front().message);
   }
   if (!trouble.reason.empty()) fail(trouble.reason, trouble.message);
   for (const Memory* memory : live_memory()) memory->expect_intact();
@@ -130,7 +118,8 @@ Memory::Memory(const char* name, const void* values, std::size_t bytes, bool rea
 
 Memory::~Memory() {
   live_memory().erase(std::find(live_memory().begin(), live_memory().end(), this));
-  cudaFree(allocation_);  // It fails after a kernel's fault, which has been reported already.
+  // If this fails, the cause has been reported already. Observing keeps its finding quiet.
+  observer::observe([&] { cudaFree(allocation_); });
 }
 
 void Memory::download(void* destination) const {
@@ -140,8 +129,9 @@ void Memory::download(void* destination) const {
 void Memory::expect_intact() const {
   if (original_.empty()) return;
   Bytes now(original_.size());
-  const cudaError_t status =
-      cudaMemcpy(now.data(), allocation_, now.size(), cudaMemcpyDeviceToHost);
+  cudaError_t status = cudaSuccess;
+  observer::observe(
+      [&] { status = cudaMemcpy(now.data(), allocation_, now.size(), cudaMemcpyDeviceToHost); });
   if (status != cudaSuccess) {
     fail("cuda-error", text("%s can no longer be read. It is the caller's to free.", name_));
   }
