@@ -5,7 +5,7 @@
 #                                               exercises_CHAPTER        those of a whole chapter
 #
 # Nothing in the default build depends on the learner's files, which may be broken or missing.
-include("${CMAKE_CURRENT_LIST_DIR}/wrong_answers.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/source_edits.cmake")
 
 option(WORKBOOK_TEST_STARTERS "Test that every file in exercises/ compiles and fails" OFF)
 

@@ -61,7 +61,7 @@ def files_under(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
         # The starters are written apart. Anything beside them may be somebody's answer.
         is_exercises = path.name == "exercises" and folder.parent == ROOT / "chapters"
-        is_private = path.name.startswith("wrong_answers") or path.name.endswith(("~", ".swp"))
+        is_private = path.name.startswith("wrong_answers.txt") or path.name.endswith(("~", ".swp"))
         is_hidden_folder = path.is_dir() and path.name.startswith(".")
         if path.name in _LEFT_OUT or is_exercises or is_private or is_hidden_folder:
             continue

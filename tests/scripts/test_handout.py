@@ -1,4 +1,4 @@
-"""The student edition has everything but the answers, and builds whatever is in exercises/."""
+"""The student edition has everything but the answers, and overwrites nothing."""
 
 import argparse
 import contextlib
@@ -43,6 +43,13 @@ class Contents(InFolder):
         self.assertFalse(names & {"solutions", "wrong_answers.txt", ".git", "build"})
         for page in self.folder.rglob("*.md"):
             self.assertNotRegex(page.read_text(encoding="utf-8"), r"\]\([^)]*solutions")
+
+    def test_it_has_every_file_that_the_build_and_the_scripts_need(self):
+        write_handout(self.folder)
+        for pattern in ("CMake*s.*", "common/**/*.cmake", "common/**/*.h", "scripts/**/*.py"):
+            needed = {path.relative_to(ROOT) for path in ROOT.glob(pattern)}
+            needed.discard(Path("CMakeUserPresets.json"))
+            self.assertEqual([path for path in needed if not (self.folder / path).is_file()], [])
 
     def test_a_folder_in_use_is_left_alone(self):
         self.folder.mkdir()
