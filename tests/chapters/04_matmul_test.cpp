@@ -118,9 +118,9 @@ TEST_F(Matmul, PackedReusesItsStagesWithEitherTile) {
   const auto small = [](const Product<float>& product) { packed_with(TileSize::small, product); };
   const auto large = [](const Product<float>& product) { packed_with(TileSize::large, product); };
   EXPECT_TRUE(passes(multiplies<float>(small, {64, 128, 80}, random)));
-  EXPECT_TRUE(passes(multiplies<float>(large, {128, 256, 64}, random)));
+  EXPECT_TRUE(passes(multiplies<float>(large, {256, 128, 64}, random)));
   EXPECT_TRUE(passes(multiplies<float>(small, {65, 129, 49}, random)));
-  EXPECT_TRUE(passes(multiplies<float>(large, {129, 130, 49}, random)));
+  EXPECT_TRUE(passes(multiplies<float>(large, {257, 129, 49}, random)));
 }
 
 TEST_F(Matmul, VerificationCatchesAKernelThatSkipsATerm) {

@@ -14,8 +14,9 @@
 
 constexpr unsigned block_size = 128;
 
-__global__ void multiply_rows(const float* matrix, const float* x, float* y, std::size_t rows,
-                              std::size_t columns) {
+__global__ void multiply_rows([[maybe_unused]] const float* matrix, [[maybe_unused]] const float* x,
+                              [[maybe_unused]] float* y, [[maybe_unused]] std::size_t rows,
+                              [[maybe_unused]] std::size_t columns) {
   // TODO: find this thread's row, and compute that element of y.
 }
 

@@ -68,9 +68,9 @@ __device__ __forceinline__ void fill(Stage& stage, const Product<float>& product
   }
 }
 
-// __launch_bounds__ tells the compiler to use few enough registers for 3 blocks to share an SM.
+// __launch_bounds__ tells the compiler the block size, so that it can budget the registers.
 template <int b_width>
-__global__ void __launch_bounds__(threads, 3) multiply_pipelined(Product<float> product) {
+__global__ void __launch_bounds__(threads) multiply_pipelined(Product<float> product) {
   __shared__ Stage stages[stage_count];
   const Place corner = tile_corner(product.n, tile_rows, tile_columns);
   const bool whole_tile =

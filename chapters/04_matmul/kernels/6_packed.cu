@@ -19,7 +19,7 @@ constexpr int stage_count = 3;
 // The large tile needs fewer loads for each multiply-add. The small one makes four times as many
 // blocks, which share out more evenly among the SMs.
 struct LargeTile {
-  static constexpr int rows = 128, columns = 256;
+  static constexpr int rows = 256, columns = 128;
   static constexpr int thread_rows = 8, thread_columns = 16;
   static constexpr int threads = 256, blocks_per_sm = 1;
 };
@@ -34,7 +34,7 @@ constexpr size_t round_up(size_t size, size_t step) { return (size + step - 1) /
 // ---- Packing ----
 
 constexpr int pack_side = 64;
-constexpr int pack_rows = 4;  // a block is pack_side x pack_rows threads
+constexpr int pack_rows = 8;  // a block is pack_side x pack_rows threads
 
 // Writes a `height` x `width` matrix: the input or its transpose, and zeros beyond it. The tile in
 // shared memory keeps both the reads and the writes coalesced, as in chapter 05's transpose.
@@ -106,6 +106,7 @@ struct alignas(16) Stage {
 template <typename Tile>
 constexpr int shared_bytes = stage_count * sizeof(Stage<Tile>);
 
+// The second bound keeps the registers few enough for that many blocks to share an SM.
 template <typename Tile>
 __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_sm)
     multiply_packed(const float* a, size_t a_pitch, const float* b, size_t b_pitch, float* c,
@@ -173,8 +174,10 @@ void pack_and_multiply(const Product<float>& product) {
 
   // A kernel that wants more than 48 KiB of shared memory has to ask.
   constexpr int bytes = shared_bytes<Tile>;
-  CUDA_CHECK(cudaFuncSetAttribute(multiply_packed<Tile>,
-                                  cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+  if constexpr (bytes > 48 * 1024) {
+    CUDA_CHECK(cudaFuncSetAttribute(multiply_packed<Tile>,
+                                    cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+  }
   const unsigned blocks = tile_count(m, n, Tile::rows, Tile::columns);
   multiply_packed<Tile><<<blocks, Tile::threads, bytes>>>(packed_a, padded_m, packed_b, padded_n, c,
                                                           m, n, static_cast<int>(padded_k / depth));
@@ -183,8 +186,8 @@ void pack_and_multiply(const Product<float>& product) {
 
 // ---- Choosing ----
 
-// Padding would multiply the size of a very thin matrix, and its elements are used too few times
-// to repay packing.
+// A very thin matrix is left to rung 5: padding would multiply its size, and the main loop above
+// expects to fill every stage at least once.
 bool too_thin(size_t m, size_t n, size_t k) {
   return m < SmallTile::rows || n < SmallTile::columns || k < size_t{stage_count} * depth;
 }
@@ -205,6 +208,7 @@ double longest_share(size_t m, size_t n) {
 
 }  // namespace
 
+// The large tile's sides are multiples of the small one's, so this is enough for either.
 size_t workspace_size(size_t m, size_t n, size_t k) {
   if (too_thin(m, n, k)) return 0;
   return round_up(k, depth) * (round_up(m, LargeTile::rows) + round_up(n, LargeTile::columns));

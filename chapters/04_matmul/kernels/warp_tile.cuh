@@ -1,7 +1,7 @@
 // Warp tiles, for rungs 5 and 6: the block's tile is cut into one compact piece for each warp.
 //
-// A warp's 32 threads stand in 4 rows of 8. For a 4 x 4 patch each they then need 4 float4s of A
-// and 8 of B from shared memory, where rung 4's two rows of 16 threads needed 2 and 16.
+// A warp's 32 threads stand in 8 rows of 4. For a 4 x 4 patch each, they then need 8 float4s of A
+// and 4 of B from shared memory: 12 in all, where rung 4's two rows of 16 threads need 18.
 #pragma once
 
 #include "four_floats.cuh"
@@ -9,11 +9,11 @@
 
 namespace matmul {
 
-constexpr int lanes_down = 4;
-constexpr int lanes_across = 8;
+constexpr int lanes_down = 8;
+constexpr int lanes_across = 4;
 
 // One thread's part of a block's tile: `rows` x `columns` sums, in patches of 4 x 4. A patch from
-// each thread of the warp covers 16 x 32 elements, and that pattern repeats down and across.
+// each thread of the warp covers 32 x 16 elements, and that pattern repeats down and across.
 template <int tile_columns, int rows, int columns>
 class ThreadTile {
  public:
@@ -31,14 +31,18 @@ class ThreadTile {
     first_column_ = warp % warps_across * (lanes_across * columns) + lane % lanes_across * 4;
   }
 
-  // The slices are one row each of the shared tiles of A (transposed) and B.
+  // The slices are one row each of the shared tiles of A (transposed) and B. The loads could come
+  // in any order. The order sways how the compiler schedules the main loop, by several per cent,
+  // and this one measured best on an H100 with CUDA 13.0.
   __device__ __forceinline__ Fragment load(const float* a_slice, const float* b_slice) const {
     Fragment fragment;
 #pragma unroll
-    for (int i = 0; i < rows; i += 4) load_four(&fragment.a[i], a_slice + first_row_ + down(i));
-#pragma unroll
-    for (int j = 0; j < columns; j += 4) {
+    for (int j = columns - 4; j >= 0; j -= 4) {
       load_four(&fragment.b[j], b_slice + first_column_ + across(j));
+    }
+#pragma unroll
+    for (int i = rows - 4; i >= 0; i -= 4) {
+      load_four(&fragment.a[i], a_slice + first_row_ + down(i));
     }
     return fragment;
   }

@@ -17,7 +17,8 @@ constexpr unsigned block_size = 256;
 
 __global__ void start_from(int value, int* result) { *result = value; }
 
-__global__ void find_largest(const int* values, std::size_t count, int* result) {
+__global__ void find_largest([[maybe_unused]] const int* values, [[maybe_unused]] std::size_t count,
+                             [[maybe_unused]] int* result) {
   // TODO: find the largest value of this warp or block, and merge it into *result.
 }
 

@@ -15,7 +15,8 @@
 
 constexpr unsigned block_size = 256;
 
-__global__ void compact(const int* values, unsigned count, int* kept, int* kept_count) {
+__global__ void compact([[maybe_unused]] const int* values, [[maybe_unused]] unsigned count,
+                        [[maybe_unused]] int* kept, [[maybe_unused]] int* kept_count) {
   // TODO: work out where this thread's value belongs, and put it there if it is positive.
 }
 
