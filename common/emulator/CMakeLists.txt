@@ -39,7 +39,8 @@ target_link_libraries(workbook_emulator
 if(NOT CMAKE_ADDR2LINE OR CMAKE_CROSSCOMPILING)
   set(CMAKE_ADDR2LINE addr2line)
 endif()
-target_compile_definitions(workbook_emulator PRIVATE EMULATOR_HAS_HOOKS=$<BOOL:${instrumentation}>)
+string(COMPARE NOTEQUAL "${instrumentation}" "" has_hooks)
+target_compile_definitions(workbook_emulator PRIVATE EMULATOR_HAS_HOOKS=${has_hooks})
 set_property(SOURCE platform/symbolizer.cpp PROPERTY COMPILE_DEFINITIONS
   EMULATOR_ADDR2LINE="${CMAKE_ADDR2LINE}")
 foreach(target workbook_translator workbook_translate workbook_emulator)
