@@ -46,6 +46,14 @@ TEST_P(VectorAdd, MatchesTheCpuAtAnyAlignment) {
   expect_right(301, 0, 0, 3);
 }
 
+// Threads that overlap still give the right sums, so only the counts can tell.
+TEST_P(VectorAdd, WritesEachElementOnce) {
+  SKIP_IF(why_no_counts());
+  const LaunchWatcher watcher;
+  expect_right(1001);
+  EXPECT_EQ(watcher.counts().global_store_bytes, 1001 * sizeof(float));
+}
+
 TEST_EACH_RUNG(VectorAdd, ladder());
 
 using VectorAddChapter = KernelTest;
