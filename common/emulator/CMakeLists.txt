@@ -26,7 +26,7 @@ else()
   list(APPEND sources platform/posix.cpp platform/linux.cpp)
 endif()
 if(instrumentation)
-  list(APPEND sources hooks/hooks.cpp hooks/host_atomics.cpp)
+  list(APPEND sources hooks/heap.cpp hooks/hooks.cpp hooks/host_atomics.cpp)
 endif()
 
 add_library(workbook_emulator STATIC ${sources} ${headers})

@@ -61,6 +61,10 @@ def emulate(built: build.Build, source: Path, program: Path, arguments: argparse
     for name, draft in drafts.items():
         environment[f"WORKBOOK_EMULATOR_{name}"] = str(draft)
     status = subprocess.call([str(program), *arguments.passed_on], env=environment)
+    if status != 0 and "REPORT" in drafts and not drafts["REPORT"].exists():
+        message = f"the program ended with status {status} before the emulator could report"
+        crash = {"kind": "host-crash", "message": message, "file": str(source), "line": 0}
+        write_json(drafts["REPORT"], {"findings": [{**crash, "related": []}], "launches": []})
     for name, draft in drafts.items():
         if not draft.exists():
             raise Failure(f"the program was cut short, so {outputs[name]} was not written", WRONG)

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "checks/stream_order.h"
+#include "checks/synchronization.h"
 #include "checks/wording.h"
 #include "runtime/text.h"
 
@@ -25,6 +26,7 @@ EMULATOR_INLINE void check(Thread& thread, Region& region, Span span, SiteId sit
   const std::size_t offset = span.begin - region.begin;
   if (grid.has_bad_index) match_index(thread, region, site);
   if (Writes && grid.has_doubtful_stores) settle_stores(thread);
+  if (Writes && grid.has_undefined_shuffle) watch_store(thread, span, site);
   if (!Writes || manner == Manner::kAtomic) {
     const bool is_written =
         region.is_shared()

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "checks/host.h"
+#include "checks/host_heap.h"
 #include "checks/wording.h"
 #include "runtime/text.h"
 
@@ -49,6 +50,25 @@ cudaError_t check_side(const char* function, const char* role, const Rows& rows,
       "first. Pass the pointers themselves, not their addresses.");
 }
 
+constexpr const char* kSizeAdvice =
+    "Sizes are in bytes, in the allocation as in the copy: multiply the count by sizeof of the "
+    "element. An offset added to a typed pointer is in elements.";
+
+// CUDA cannot see this mistake, and would damage the heap.
+cudaError_t check_host_bounds(const char* function, const char* verb, const Rows& rows) {
+  const HostBlock block = find_host_block(rows.start);
+  const Address end = rows.start + rows.whole().bytes;
+  if (block.span.bytes == 0 || block.span.contains(end - 1)) return cudaSuccess;
+  Draft draft{
+      "copy-out-of-bounds",
+      text(function, " ", verb, " ", counted(end - block.span.begin - block.span.bytes, "byte"),
+           " past the end of a host buffer of ", counted(block.span.bytes, "byte")),
+      current_origin(), kSizeAdvice};
+  draft.notes.push_back({"allocated here", {{block.allocated_at}}});
+  report(std::move(draft));
+  return cudaErrorInvalidValue;
+}
+
 cudaError_t check_bounds(const char* function, const char* verb, const Rows& rows) {
   if (rows.height > 1 && rows.width > rows.pitch) {
     refuse("copy-out-of-bounds",
@@ -57,7 +77,7 @@ cudaError_t check_bounds(const char* function, const char* verb, const Rows& row
            rows, "Widths and pitches are all in bytes. Each pitch follows its own pointer.");
     return cudaErrorInvalidPitchValue;
   }
-  if (rows.region == nullptr) return cudaSuccess;
+  if (rows.region == nullptr) return check_host_bounds(function, verb, rows);
   const Region& region = *rows.region;
   if (region.is_freed && !check_not_freed(function, rows, current_origin()))
     return cudaErrorInvalidValue;
@@ -67,11 +87,10 @@ cudaError_t check_bounds(const char* function, const char* verb, const Rows& row
       (rows.height == 1 || rows.height - 1 <= (room - rows.width) / rows.pitch)) {
     return cudaSuccess;
   }
-  const Span whole{rows.start, (rows.height - 1) * rows.pitch + rows.width};
+
   return refuse("copy-out-of-bounds",
-                text(function, " ", verb, " ", describe_overflow(region, whole)), rows,
-                "Sizes are in bytes, in cudaMalloc as in the copy: multiply the count by sizeof of "
-                "the element. An offset added to a typed pointer is in elements.");
+                text(function, " ", verb, " ", describe_overflow(region, rows.whole())), rows,
+                kSizeAdvice);
 }
 
 }  // namespace
@@ -123,7 +142,7 @@ void carry_written_flags(const Rows& to, const Rows& from, const Origin& origin)
       mark_written(*to.region, {to.row(row).begin, 1}, false);  // makes sure that it has flags
       std::memmove(to.region->written + (to.row(row).begin - to.region->begin), flags, to.width);
     } else if (!std::exchange(is_watched, true)) {
-      watch_for_poison({to.start, (to.height - 1) * to.pitch + to.width}, *from.region, origin);
+      watch_for_poison(to.whole(), *from.region, origin);
     }
   }
 }

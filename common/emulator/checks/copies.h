@@ -14,6 +14,7 @@ struct Rows {
   bool is_symbol = false;  // named through cudaMemcpyToSymbol or cudaMemcpyFromSymbol
 
   Span row(std::size_t index) const { return {start + index * pitch, width}; }
+  Span whole() const { return {start, (height - 1) * pitch + width}; }
 };
 
 // Each reports what is wrong, and returns what CUDA would.

@@ -14,6 +14,8 @@ namespace {
 
 using Cause = platform::Crash::Cause;
 
+thread_local bool is_handling_host_crash = false;
+
 void describe_crash(Draft& draft, const platform::Crash& crash, const char* who) {
   switch (crash.cause) {
     case Cause::kAbort:
@@ -92,11 +94,17 @@ void handle_crash(const platform::Crash& crash) {
     }
     abandon_launch(*thread, report_kernel_crash(*thread, crash));
   }
+  if (std::exchange(is_handling_host_crash, true)) {
+    give_up(
+        "the program's host code crashed after damaging its heap; look for a write past the end of "
+        "a host buffer");
+  }
   if (is_in_arena) {
     end_if_freeing_device_memory(crash.address);
     check_host_access({crash.address, 1}, HostUse::kUnknown);
     const Region* region = region_containing(crash.address);
-    if (region != nullptr && region->is_accessible) return;
+    is_handling_host_crash = region == nullptr || !region->is_accessible;
+    if (!is_handling_host_crash) return;
   }
   end_with_host_crash(crash);
 }

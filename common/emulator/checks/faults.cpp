@@ -4,6 +4,7 @@
 #include <map>
 
 #include "checks/access.h"
+#include "checks/host_heap.h"
 #include "checks/stream_order.h"
 #include "checks/wording.h"
 #include "runtime/singleton.h"
@@ -80,6 +81,7 @@ const Region* undo_wrap_around(Span& span) {
 }
 
 void describe_stray_access(Draft& draft, const Region& region, Span span, const char* verb) {
+  draft.region = &region;
   draft.headline = text("a thread ", verb, " ", describe_overflow(region, span));
   if (region.is_freed) {
     draft.kind = "use-after-free";
@@ -148,6 +150,11 @@ void describe_host_access(Draft& draft, Address address, const char* verb) {
         "on the device, and upload a table of those device pointers. One flat array is simpler.";
   } else {
     draft.headline = text("a thread ", verb, " host memory");
+    if (const HostBlock block = find_host_block(address); block.span.bytes != 0) {
+      draft.details.push_back(text("at byte ", address - block.span.begin, " of a host buffer of ",
+                                   counted(block.span.bytes, "byte")));
+      draft.notes.push_back({"allocated here", {{block.allocated_at}}});
+    }
     draft.advice =
         "A kernel cannot reach memory from malloc, new, a vector or a host variable, nor an "
         "argument passed by reference. Copy the data into memory from cudaMalloc, and pass that.";
@@ -272,6 +279,7 @@ void match_index(const Thread& thread, const Region& region, SiteId site) {
 void settle_index(const Thread& thread) {
   const OutsideKernel outside;
   grid.has_bad_index = false;
+  if (grid.is_derailed) return;
   if (Draft* draft = draft_for(thread, "array-index", Rank::kFault, bad_index.site)) {
     describe_index(*draft, "an array");
   }

@@ -110,6 +110,8 @@ void publish_launch_findings() {
       if (draft.rank != rank || sites[draft.unless_guess].is_first_guess) continue;
       // The value was not there yet because a barrier is missing.
       if (rank == Rank::kUninitialized && has_draft(Rank::kRace, draft.region)) continue;
+      // Threads that stray past the end of a row land in the next one before any leaves the array.
+      if (rank == Rank::kRace && has_draft(Rank::kFault, draft.region)) continue;
       if (draft.repeats > 0)
         draft.details.front() += text(", and ", counted(draft.repeats, "more time"));
       draft.notes.push_back({"launched here", *grid.origin});

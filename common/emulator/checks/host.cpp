@@ -91,7 +91,9 @@ void check_region(Span span, HostUse use) {
     add_history(draft, *region);
     report(std::move(draft));
   }
-  make_accessible(*region);  // so that the program can go on and show its other mistakes
+  // The program goes on, to show its other mistakes but not the consequences of this one.
+  make_accessible(*region);
+  mark_written(*region, region->span());
 }
 
 }  // namespace

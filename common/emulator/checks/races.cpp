@@ -37,15 +37,18 @@ std::size_t block_of(Stamp stamp) {
                                   clocks.begin() - 1);
 }
 
-bool is_ordered(Stamp earlier, const Thread& thread) {
+bool is_ordered(Stamp earlier, const Thread& thread, bool writes) {
   if (earlier.clock < grid.launch_clock) return unordered_launch(earlier.clock) == nullptr;
   if (earlier.clock >= grid.block_clock && earlier.thread() / kWarpSize == thread.warp() &&
       earlier.clock <
           grid.warps[thread.warp()].synchronized[thread.lane()][earlier.thread() % kWarpSize]) {
     return true;
   }
-  return earlier.clock < std::max(thread.acquired_clock, grid.acquired_clock) &&
-         earlier.clock < the<Races>().published[block_of(earlier)];
+  const Clock acquired = std::max(thread.acquired_clock, grid.acquired_clock);
+  const Clock published = the<Races>().published[block_of(earlier)];
+  // Whoever draws the last ticket may reset the counter.
+  if (earlier.manner() == Manner::kAtomic && writes && earlier.clock <= acquired) return true;
+  return earlier.clock < acquired && earlier.clock < published;
 }
 
 const char* verb(Access access) {
@@ -122,7 +125,7 @@ void consider_race(Thread& thread, const Region& region, std::size_t cell, Acces
     if (read.manner() == Manner::kVolatile || sites[read.site()].is_first_guess) return;
     unless_guess = read.site();
   }
-  if (is_ordered(earlier.stamp, thread)) return;
+  if (is_ordered(earlier.stamp, thread, mine.writes)) return;
 
   const Span bytes{region.begin + (cell << region.cell_shift), std::size_t{1} << region.cell_shift};
   Race race{&region, bytes, earlier, mine, 0};

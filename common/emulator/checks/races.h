@@ -11,8 +11,9 @@ namespace emulator {
 enum class Manner : std::uint32_t { kPlain, kVolatile, kAtomic };
 
 struct Stamp {
-  Clock clock;  // 0 for no access
-  std::uint32_t who;
+  Clock clock;        // 0 for no access
+  std::uint32_t who;  // from the top: the site, the manner (2 bits), the thread (10 bits)
+  static constexpr std::uint32_t kAtomicBit = static_cast<std::uint32_t>(Manner::kAtomic) << 10;
 
   static Stamp now(const Thread& thread, SiteId site, Manner manner) {
     return {grid.clock, thread.index | static_cast<std::uint32_t>(manner) << 10 | site << 12};
@@ -60,21 +61,24 @@ inline void check_for_races(Thread& thread, Region& region, std::size_t offset, 
   const std::size_t last = (offset + bytes - 1) >> region.cell_shift;
   for (std::size_t index = offset >> region.cell_shift; index <= last; ++index) {
     Cell& cell = region.cells[index];
-    const bool may_race = !is_plainly_ordered(cell.write, thread, floor);
-    // Of atomics that run together the first is kept, as it is the likeliest to race with a read.
-    const bool both_atomic = Writes && may_race && mine.manner() == Manner::kAtomic &&
-                             cell.write.manner() == Manner::kAtomic;
-    if (may_race && !both_atomic)
-      consider_race(thread, region, index, {cell.write, true}, {mine, Writes});
-    if (!Writes) {
+    // Atomics go together as reads do, so they are remembered among the reads.
+    const bool is_atomic = Writes && mine.manner() == Manner::kAtomic;
+    const auto compare = [&](Stamp earlier, bool earlier_writes) {
+      if (is_plainly_ordered(earlier, thread, floor) ||
+          (is_atomic && earlier.manner() == Manner::kAtomic))
+        return;
+      consider_race(thread, region, index, {earlier, earlier_writes}, {mine, Writes});
+    };
+    compare(cell.write, true);
+    if (Writes || (cell.reads[0].who | cell.reads[1].who) & Stamp::kAtomicBit) {
+      for (const Stamp read : cell.reads) {
+        const bool was_atomic = read.manner() == Manner::kAtomic;
+        if (Writes || was_atomic) compare(read, was_atomic);
+      }
+    }
+    if (!Writes || is_atomic)
       cell.reads[is_plainly_ordered(cell.reads[0], thread, floor) ? 0 : 1] = mine;
-      continue;
-    }
-    for (const Stamp read : cell.reads) {
-      if (!is_plainly_ordered(read, thread, floor))
-        consider_race(thread, region, index, {read, false}, {mine, true});
-    }
-    if (!both_atomic) cell.write = mine;
+    if (Writes && (!is_atomic || cell.write.clock < floor)) cell.write = mine;
   }
 }
 

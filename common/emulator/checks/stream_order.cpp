@@ -91,6 +91,9 @@ void describe_conflict(Draft& draft, const Region& region, const Touch& touch,
 Stamp find_unordered_access(const Rows& rows, bool writes) {
   const Region& region = *rows.region;
   const Clock since = first_unordered_clock();
+  const auto is_unordered = [&](Stamp stamp) {
+    return stamp.clock >= since && unordered_launch(stamp.clock) != nullptr;
+  };
   for (std::size_t row = 0; row < rows.height && region.cells != nullptr && since <= grid.clock;
        ++row) {
     const std::size_t offset = rows.row(row).begin - region.begin;
@@ -98,9 +101,9 @@ Stamp find_unordered_access(const Rows& rows, bool writes) {
     for (std::size_t index = (offset + cell_bytes - 1) / cell_bytes;
          index < (offset + rows.width) / cell_bytes; ++index) {
       const Cell& cell = region.cells[index];
-      for (const Stamp stamp :
-           {cell.write, writes ? cell.reads[0] : Stamp{}, writes ? cell.reads[1] : Stamp{}}) {
-        if (stamp.clock >= since && unordered_launch(stamp.clock) != nullptr) return stamp;
+      if (is_unordered(cell.write)) return cell.write;
+      for (const Stamp read : cell.reads) {
+        if ((writes || read.manner() == Manner::kAtomic) && is_unordered(read)) return read;
       }
     }
   }

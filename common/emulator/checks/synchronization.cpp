@@ -1,5 +1,7 @@
 #include "checks/synchronization.h"
 
+#include <cstring>
+
 #include "checks/wording.h"
 #include "runtime/lifetime.h"
 #include "runtime/text.h"
@@ -7,14 +9,31 @@
 namespace emulator {
 namespace {
 
+struct UndefinedShuffle {
+  const char* name;
+  SiteId site;
+  unsigned source;
+  bool source_exists;
+  Span store;
+  SiteId store_site;
+} undefined_shuffle;
+
+// The poison itself, or a sum that it has gone into once for each missing lane.
+bool looks_poisoned(Span span) {
+  if (span.bytes < sizeof kPoison) return false;
+  std::uint32_t word = 0;
+  std::memcpy(&word, bytes_at(span.begin), sizeof word);
+  for (std::uint32_t times = 1; times < kWarpSize; ++times) {
+    if (word - times * kPoison + (1U << 12) < 1U << 18) return true;
+  }
+  return false;
+}
+
 void report_mask(const Thread& thread, SiteId site, const std::string& headline,
-                 const Thread* elsewhere = nullptr) {
+                 const Note& note = {}) {
   if (Draft* draft = draft_for(thread, "warp-mask", Rank::kSynchronization, site)) {
     draft->headline = headline;
-    if (elsewhere != nullptr) {
-      draft->notes.push_back(
-          {text("lane ", elsewhere->lane(), " waits here instead"), origin_of(elsewhere->site)});
-    }
+    draft->notes.push_back(note);
     draft->advice =
         "The mask must name exactly the lanes that make the call. Keep the whole warp in it, "
         "giving "
@@ -86,13 +105,18 @@ void check_missing_lanes(const Thread* lanes, unsigned count, std::uint32_t memb
   for (unsigned lane = 0; lane < count && !grid.is_derailed; ++lane) {
     if ((members >> lane & 1U) == 0) continue;
     const Collective& collective = *lanes[lane].collective;
+    const auto source = static_cast<unsigned>(collective.source_lane);
+    if (source < kWarpSize && (members >> source & 1U) == 0 && !grid.has_undefined_shuffle) {
+      grid.has_undefined_shuffle = true;
+      undefined_shuffle = {collective.name, lanes[lane].site, source, source < count, {}, 0};
+    }
     const std::uint32_t missing = collective.mask & ~members;
-    if (missing == 0 || collective.finish == nullptr) return;
+    if (missing == 0 || collective.finish == nullptr) continue;
     for (unsigned other = 0; other < kWarpSize; ++other) {
       if ((missing >> other & 1U) == 0) continue;
       const bool skipped_it = other < count && !lanes[other].returned_early;
-      const bool is_needed = collective.source_lane == kEveryLane ||
-                             (other < count && collective.source_lane == static_cast<int>(other));
+      const bool is_needed =
+          collective.source_lane == kEveryLane || (other < count && other == source);
       if (!skipped_it && !is_needed) continue;
       const char* fate = other >= count ? "does not exist"
                          : skipped_it   ? "skips the call"
@@ -104,6 +128,21 @@ void check_missing_lanes(const Thread* lanes, unsigned count, std::uint32_t memb
   }
 }
 
+void watch_store(const Thread& thread, Span span, SiteId site) {
+  const OutsideKernel outside;
+  UndefinedShuffle& shuffle = undefined_shuffle;
+  if (looks_poisoned(shuffle.store)) {
+    report_mask(thread, shuffle.site,
+                text(shuffle.name, " reads lane ", shuffle.source,
+                     shuffle.source_exists ? ", which is not in its mask"
+                                           : ", which this warp does not have"),
+                {"the undefined value ends up here", origin_of(shuffle.store_site)});
+    grid.has_undefined_shuffle = false;
+  }
+  shuffle.store = span;
+  shuffle.store_site = site;
+}
+
 void report_stuck_collective(const Thread& thread, const Thread* lanes, unsigned count,
                              std::uint32_t members) {
   const Collective& collective = *thread.collective;
@@ -113,7 +152,7 @@ void report_stuck_collective(const Thread& thread, const Thread* lanes, unsigned
     return report_mask(thread, thread.site,
                        text("the mask ", hex(collective.mask), " of ", collective.name,
                             " names lane ", lane, ", which never makes this call with this mask"),
-                       &lanes[lane]);
+                       {text("lane ", lane, " waits here instead"), origin_of(lanes[lane].site)});
   }
 }
 

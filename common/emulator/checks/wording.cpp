@@ -63,7 +63,7 @@ Finding word_finding(const Draft& draft, const char* severity) {
     if (noted.empty()) continue;
     finding.related.push_back(noted.front());
     finding.message += paragraph_at(noted.front(), "note", note.text);
-    if (noted.size() > 1) {
+    if (noted.size() > 1 && note.origin.file == nullptr) {
       callers.push_back(noted[1]);
       finding.message += text("  called from ", describe(noted[1]), "\n");
     }

@@ -23,7 +23,7 @@ function(emulator_write_other_headers folder)
   endforeach()
   file(CONFIGURE OUTPUT "${folder}/cooperative_groups/scan.h"
     CONTENT "#include \"cooperative_groups/reduce.h\"\n")
-  foreach(header cublas.h cublas_v2.h cublasLt.h cudnn.h cufft.h curand.h curand_kernel.h cusparse.h
+  foreach(header cuComplex.h cublas_v2.h cublasLt.h cudnn.h cufft.h curand.h curand_kernel.h cusparse.h
       cusolverDn.h nccl.h nvrtc.h cuda_gl_interop.h cub/cub.cuh cuda/atomic cuda/barrier cuda/pipeline
       cooperative_groups/memcpy_async.h thrust/copy.h thrust/device_ptr.h thrust/device_vector.h
       thrust/execution_policy.h thrust/host_vector.h thrust/reduce.h thrust/scan.h thrust/sort.h
@@ -53,6 +53,8 @@ function(emulator_define_recipe instrumentation)
     if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
       # After preprocessing, these cannot tell any more what came from a macro or a header.
       list(APPEND options -Wno-parentheses-equality -Wno-unused-lambda-capture -Wno-unused-function)
+      # nvcc only warns about these.
+      list(APPEND options -Wno-error=c++11-narrowing -Wno-error=register)
     endif()
     if(instrumentation)
       list(APPEND preprocess -DEMULATOR_INSTRUMENTED)

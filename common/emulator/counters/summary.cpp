@@ -71,11 +71,13 @@ std::string table() {
   return result;
 }
 
-// Waste is measured in sectors and wavefronts, with a whole idle warp worth one.
+// Waste is measured in sectors and wavefronts, with a whole idle warp worth one. Four sectors, the
+// price of 32 neighbouring floats, are never too many.
 struct Waste {
   std::uint64_t sectors, wavefronts, idle;
   explicit Waste(const Counts& c)
-      : sectors(emulator::sectors(c) - c.fewest_sectors),
+      : sectors(emulator::sectors(c) -
+                std::min(emulator::sectors(c), std::max(c.fewest_sectors, 4 * global_requests(c)))),
         wavefronts(emulator::wavefronts(c) - c.fewest_wavefronts),
         idle(c.requests() - (c.active_lanes + 31) / 32) {}
   std::uint64_t total() const { return sectors + wavefronts + idle; }
@@ -128,7 +130,7 @@ std::string summary() {
   std::string result = "\n";
   if (!abilities().counts) {
     result += abilities().why_not + "\n";
-  } else if (!launches().empty()) {
+  } else if (!launches().empty() && findings().empty()) {
     result += "Counted on the emulator (times that the program prints are not a GPU's):\n" +
               table() + worst_line();
   }

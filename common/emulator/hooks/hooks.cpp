@@ -136,7 +136,9 @@ void* __tsan_memset(void* to, int value, std::size_t bytes) {
   return std::memset(to, value, bytes);
 }
 
-void __tsan_init() {}
+// Every instrumented file calls this, so the mention makes the linker take hooks/heap.cpp too.
+void emulator_free(void* pointer);
+void __tsan_init() { emulator_free(nullptr); }
 
 void __tsan_func_entry(const void* return_address) {
   Thread* thread = running;

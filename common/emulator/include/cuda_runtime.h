@@ -6,6 +6,9 @@
 #include "cuda_runtime_api.h"
 
 #ifdef __CUDACC__
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+
 #include "emulator/atomics.h"
 #include "emulator/launch.h"
 #include "emulator/math.h"

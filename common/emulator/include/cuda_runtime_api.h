@@ -4,6 +4,7 @@
 #include "driver_types.h"
 
 #define CUDART_VERSION 13000
+#define CUDA_VERSION CUDART_VERSION
 
 namespace emulator::detail {
 // Starts the runtime before the program's own globals, so that it also ends after them.

@@ -15,6 +15,18 @@ namespace emulator {
 namespace {
 
 bool is_ending = false;
+std::uint64_t most_steps = 300000000;
+
+void read_step_limit() {
+  const char* setting = std::getenv("WORKBOOK_EMULATOR_STEP_LIMIT");
+  if (setting == nullptr) return;
+  char* end = nullptr;
+  const double steps = std::strtod(setting, &end);
+  if (*end != '\0' || !(steps >= 1 && steps <= 1e18)) {
+    give_up("WORKBOOK_EMULATOR_STEP_LIMIT must be a number from 1 to 1e18");
+  }
+  most_steps = static_cast<std::uint64_t>(steps);
+}
 
 void save(const char* variable, std::string (*contents)()) {
   const char* path = std::getenv(variable);
@@ -47,25 +59,15 @@ void end_normally() {
 bool detail::start() {
   static const bool once = [] {
     static const std::ios_base::Init streams;  // so that std::cout outlasts end_normally
+    read_step_limit();
     platform::on_crash(handle_crash);
     return std::atexit(end_normally) == 0;
   }();
   return once;
 }
 
-std::uint64_t step_limit() {
-  static const std::uint64_t limit = [] {
-    const char* setting = std::getenv("WORKBOOK_EMULATOR_STEP_LIMIT");
-    if (setting == nullptr) return std::uint64_t{500000000};
-    char* end = nullptr;
-    const double steps = std::strtod(setting, &end);
-    if (*end != '\0' || !(steps >= 1 && steps <= 1e18)) {
-      give_up("WORKBOOK_EMULATOR_STEP_LIMIT must be a number from 1 to 1e18");
-    }
-    return static_cast<std::uint64_t>(steps);
-  }();
-  return limit;
-}
+std::uint64_t step_limit() { return most_steps; }
+void set_step_limit(std::uint64_t steps) { most_steps = steps; }
 
 void end_with_finding(Draft draft) {
   if (std::exchange(is_ending, true))

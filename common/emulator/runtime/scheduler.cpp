@@ -74,6 +74,7 @@ void resume(Thread& thread) {
   grid.steps += kStepsPerSwitch;
   if (grid.has_doubtful_stores) settle_stores(thread);
   if (grid.has_bad_index) settle_index(thread);
+  if (grid.has_undefined_shuffle) watch_store(thread, {}, 0);
   if (thread.state == State::kExited) {
     scheduler.free_stacks[scheduler.free_stack_count++] = std::exchange(thread.stack, 0);
     --scheduler.live_threads;
@@ -196,6 +197,7 @@ void run_block(void (*run)(void*), void* arguments) {
   scheduler.run = run;
   scheduler.arguments = arguments;
   grid.steps = 0;
+  grid.has_undefined_shuffle = false;
   create_threads();
 
   while (scheduler.live_threads > 0 && !grid.is_abandoned) {

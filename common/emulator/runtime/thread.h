@@ -91,6 +91,7 @@ struct Grid {
   Clock acquired_clock;  // the latest atomic of any of its threads, as of that barrier
 
   bool has_doubtful_stores, has_bad_index;  // checks that wait for the running thread's next step
+  bool has_undefined_shuffle;               // in this block
   bool is_derailed;                         // what goes wrong from now on is a consequence
   bool is_abandoned;
   cudaError_t error;

@@ -69,7 +69,24 @@ bool declares_mutable_static(const Source& source, std::size_t index) {
   return true;
 }
 
-void rewrite_device_code(Source& source, std::size_t body, bool is_kernel) {
+// GCC's bounds check evaluates an index twice if it is loaded through a pointer to const, which
+// would count the load twice. A call in the index prevents that.
+void evaluate_index_once(Source& source, std::size_t open) {
+  const bool is_subscript = (source[open - 1].is_word && !source.is(open - 1, "return")) ||
+                            source.is_any(open - 1, {"]", ")"});
+  if (!is_subscript || source.is_any(open + 1, {"[", "{", "&", "="})) return;
+  const std::size_t close = source.partner(open);
+  for (std::size_t at = open + 1; at < close; ++at) {
+    if (source.is_any(at, {"[", "->"}) ||
+        (source.is(at, "*") && source.is_any(at - 1, {"[", "("}))) {
+      source.insert_after(open, "(::emulator::detail::once(), ");
+      source.insert_before(close, ")");
+      return;
+    }
+  }
+}
+
+void rewrite_device_code(Source& source, std::size_t body) {
   const std::size_t end = source.partner(body);
   for (std::size_t at = body + 1; at < end; ++at) {
     if (source.is(at, "return") && source.is(at + 1, ";")) {
@@ -82,8 +99,9 @@ void rewrite_device_code(Source& source, std::size_t body, bool is_kernel) {
     } else if (source.is_any(at, {"asm", "__asm", "__asm__"})) {
       const std::size_t open = source.is(at + 1, "(") ? at + 1 : at + 2;
       if (!source.is(open + 1, "\"\"")) refuse(source, at, "inline PTX");
-    } else if (source.is(at, "new") && !source.is(at + 1, "(") && !source.is(at - 1, "operator")) {
-      if (is_kernel) refuse(source, at, "new in a kernel (malloc works)");
+
+    } else if (source.is(at, "[")) {
+      evaluate_index_once(source, at);
     } else if (opens_launch(source, at)) {
       refuse(source, at, "launching a kernel from a kernel");
     } else if (declares_mutable_static(source, at)) {
@@ -103,7 +121,7 @@ void rewrite_kernel(Source& source, std::size_t qualifier) {
     }
   }
   source.insert_after(body, " ::emulator::detail::enter_kernel(" + arguments + ");");
-  rewrite_device_code(source, body, true);
+  rewrite_device_code(source, body);
 }
 
 // GCC's own headers spell an attribute this way too.
@@ -140,7 +158,7 @@ std::string translate(Source& source) {
         if (source.is(at, "__global__")) {
           rewrite_kernel(source, at);
         } else {
-          rewrite_device_code(source, body, false);
+          rewrite_device_code(source, body);
         }
       }
     }

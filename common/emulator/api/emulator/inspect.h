@@ -67,6 +67,8 @@ const std::vector<Copy>& copies();
 std::uint64_t host_visible_bytes();
 // While this is on, launches succeed and do nothing.
 void skip_kernels(bool skip);
+// The steps that a block may take before it counts as an endless loop.
+void set_step_limit(std::uint64_t steps);
 
 struct Finding {
   std::string kind;     // such as "shared-race"

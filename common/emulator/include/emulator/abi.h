@@ -23,6 +23,7 @@ void enqueue_launch(const LaunchRequest& request, const void* function, void (*r
 void enter_kernel(const char* name, unsigned max_threads = 0, unsigned min_blocks = 0,
                   unsigned max_cluster = 0);  // the kernel's __launch_bounds__
 void return_early();
+EMULATOR_INLINE constexpr void once() {}
 void* device_malloc(size_t bytes);
 void device_free(void* pointer);
 
