@@ -40,6 +40,7 @@ if(MSVC)
 elseif(MINGW)
   # Otherwise a program starts only with the compiler's own DLLs on PATH.
   add_link_options(-static)
+  set(CMAKE_FIND_LIBRARY_SUFFIXES .a .dll.a)
 endif()
 
 # Gives every Windows program that links `library` a manifest that asks for UTF-8.
