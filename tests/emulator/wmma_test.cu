@@ -99,6 +99,7 @@ class WmmaChecked : public testing::Test {
   void SetUp() override {
     if (!workbook::why_no_counts().empty()) GTEST_SKIP() << workbook::why_no_counts();
   }
+  void TearDown() override { cudaDeviceReset(); }  // a fault in a kernel sticks until then
 };
 
 TEST_F(WmmaChecked, AllowsPaddedRows) { EXPECT_EQ(first_finding(0, 24, 32), "none"); }
