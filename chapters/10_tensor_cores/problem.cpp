@@ -42,7 +42,7 @@ Problem<Number>::Problem(Shape shape, Random& random, double cpu_limit)
   const Tolerance tolerance = sum_tolerance<float>(shape.k);
   Differences differences;
   for (int sample = 0; sample < sample_size; ++sample) {
-    const auto index = static_cast<std::size_t>(random.uniform(0, outputs - 1) + 0.5);
+    const auto index = static_cast<std::size_t>(random.uniform(0, outputs));
     const double exact = reference_element(a, b, shape, index);
     const float plain = fetch(expected_.data() + index);
     if (!tolerance.allows(plain, exact)) differences.add(index, plain, exact);

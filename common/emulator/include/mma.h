@@ -35,8 +35,10 @@ struct fragment {
                 "A matrix_a or matrix_b fragment needs row_major or col_major as its last "
                 "argument, and an accumulator must have neither.");
 
+  // NOLINTBEGIN(bugprone-branch-clone): m, n and k are equal in one of the shapes
   static constexpr int kRows = std::is_same_v<Use, matrix_b> ? k : m;
   static constexpr int kColumns = std::is_same_v<Use, matrix_a> ? k : n;
+  // NOLINTEND(bugprone-branch-clone)
   static constexpr emulator::detail::OperandLayout kLayout{kRows, kColumns,
                                                            std::is_same_v<Layout, row_major>};
 
