@@ -17,9 +17,6 @@ from lib.project import ROOT
 RESULTS = Path("docs/benchmarks.json")
 REGION = re.compile(r"(<!-- figures: (.+?) -->\n).*?(<!-- end of figures -->)", re.DOTALL)
 
-FLOPS_PER_INTERACTION = 20  # as NVIDIA's n-body sample counts them
-MOST_PANELS = 3
-
 
 def markdown_table(headings: list[str], rows: list[list[str]], left: int = 1) -> str:
     """The first `left` columns hold words, and the rest numbers."""
@@ -65,13 +62,11 @@ def top_rungs(results: Results) -> str:
 
 
 def roofline(results: Results) -> str:
-    """The ceilings are measured ones: the fastest plain copy, and the fastest product by type."""
+    """The ceilings are measured ones: a device copy, and cuBLAS in each precision."""
     points, roofs = [], dict[str, float]()
     for table in headline_tables(results):
         if table.flops_per_byte:
-            to_teraflops = {"GB/s": table.flops_per_byte / 1e3, "TFLOP/s": 1.0}.get(
-                table.unit, FLOPS_PER_INTERACTION / 1e3
-            )
+            to_teraflops = table.flops_per_byte / 1e3 if table.unit == "GB/s" else 1.0
             rates = [row.rate * to_teraflops for row in table.rows if not row.is_library]
             points.append(charts.Point(table.title, table.flops_per_byte, rates))
             if table.unit == "TFLOP/s" and table.yardstick_rate:
@@ -86,7 +81,7 @@ def generated_files() -> dict[Path, str]:
     folder = ROOT / "docs" / "charts"
     files = {folder / "roofline.svg": roofline(results)}
     for table in headline_tables(results):
-        panels = results.of(table.chapter)[:MOST_PANELS]
+        panels = results.of(table.chapter)
         files[folder / f"{table.chapter}.svg"] = charts.bars(panels, results.device)
 
     def fill(region: re.Match[str]) -> str:
