@@ -161,7 +161,7 @@ def table(verdicts: Verdicts) -> list[str]:
             verdict = verdicts[exercise]
             cause = verdict.cause
             if verdict.status == "failed":  # Its whole text is a `check` away; a skip's is here.
-                cause = cause.replace(exercise.path, exercise.source.name)
+                cause = cause.replace(exercise.path, exercise.source.name, 1)
                 cause = textwrap.shorten(cause, 88 - width, placeholder=" ...")
             lines.append(f"  {verdict.status:8}{exercise.stem:{width}}  {cause}".rstrip())
     return lines
