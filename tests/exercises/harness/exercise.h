@@ -110,7 +110,7 @@ struct Rules {
   bool errors_expected = false;
 };
 
-// A borrowed lambda. std::function would do, but its header doubles the time a check compiles in.
+// A borrowed lambda. std::function would do, but every check would compile its header.
 class Call {
  public:
   template <class Function>
