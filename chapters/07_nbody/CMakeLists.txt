@@ -4,6 +4,7 @@ include(../../common/cmake/workbook.cmake)
 
 workbook_add_chapter()
 target_sources(07_nbody_core PRIVATE files/animation.cpp files/csv.cpp)
+workbook_skip_optimizing(main.cpp)
 
 # The program carries the animation's page as a string, so that it runs from anywhere.
 file(READ files/animation.html page)
