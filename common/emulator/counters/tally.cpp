@@ -132,15 +132,6 @@ Counts& Counts::operator+=(const Counts& other) {
   return *this;
 }
 
-std::uint64_t Counts::requests() const {
-  return global_load_requests + global_store_requests + global_atomic_requests +
-         shared_load_requests + shared_store_requests + shared_atomic_requests;
-}
-
-double Counts::active_lanes_per_request() const {
-  return requests() == 0 ? 0 : static_cast<double>(active_lanes) / static_cast<double>(requests());
-}
-
 void prepare_lines(std::size_t first, std::size_t last) {
   std::vector<Address> calls;
   std::vector<bool> is_listed(std::size(sites));

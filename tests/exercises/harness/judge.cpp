@@ -144,11 +144,6 @@ double Work::wavefronts_per_shared_store() const {
   return ratio(counts.shared_store_wavefronts, counts.shared_store_requests);
 }
 
-double Work::active_lanes() const {
-  return ratio(counts.active_lanes, counts.global_load_requests + counts.global_store_requests +
-                                        counts.shared_load_requests + counts.shared_store_requests +
-                                        counts.global_atomic_requests +
-                                        counts.shared_atomic_requests);
-}
+double Work::active_lanes() const { return counts.active_lanes_per_request(); }
 
 }  // namespace exercise

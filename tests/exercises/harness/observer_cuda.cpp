@@ -1,5 +1,8 @@
 #include "observer.h"
 
+// The emulator is not linked, and on a GPU every count is zero.
+emulator::Counts& emulator::Counts::operator+=(const Counts& /*other*/) { return *this; }
+
 namespace exercise {
 
 bool on_emulator() { return false; }

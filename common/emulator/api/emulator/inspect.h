@@ -30,8 +30,16 @@ struct Counts {
   std::uint64_t fewest_sectors = 0, fewest_wavefronts = 0;
 
   Counts& operator+=(const Counts& other);
-  std::uint64_t requests() const;
-  double active_lanes_per_request() const;
+
+  // Inline, since the exercises' checks call these on a GPU too, where no emulator is linked.
+  std::uint64_t requests() const {
+    return global_load_requests + global_store_requests + global_atomic_requests +
+           shared_load_requests + shared_store_requests + shared_atomic_requests;
+  }
+  double active_lanes_per_request() const {
+    return requests() == 0 ? 0
+                           : static_cast<double>(active_lanes) / static_cast<double>(requests());
+  }
 };
 
 struct Place {
