@@ -10,11 +10,11 @@ from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
-from lib import build, exercises
+from lib import build, exercises, libraries
 from lib.answers import Judge
 from lib.exercises import Exercise
 from lib.limited_process import in_parallel
-from lib.project import NO_GPU, WRONG, Failure, require_writable, say, write_json
+from lib.project import NO_GPU, ROOT, WRONG, Failure, require_writable, say, write_json
 from lib.verdict import Verdict
 
 Verdicts = dict[Exercise, Verdict]
@@ -65,7 +65,25 @@ class Checker:
         self.seed = seed
         if backend == "cuda" and (found := build.survey()).backend != "cuda":
             raise Failure(f"cannot check on a GPU: {found.reason}. Use --backend emulator.", NO_GPU)
-        self.first = Judge.prepare("cuda" if backend == "cuda" else "emulator", chosen, seed)
+        self.first = self._first_judge()
+
+    def _first_judge(self) -> Judge:
+        if self.backend != "auto":
+            return Judge.prepare(self.backend, self.chosen, self.seed)
+        why_not = why_no_emulator()
+        if not why_not or build.survey().backend != "cuda":
+            try:
+                return Judge.prepare("emulator", self.chosen, self.seed)
+            except Failure as failure:
+                if build.survey().backend != "cuda":
+                    raise
+                why_not = why_no_emulator() or str(failure)
+        say(
+            f"The emulator is skipped: {why_not}\nThe GPU alone checks results, but not races or "
+            "counts. `check --backend emulator` tries to set it up again."
+        )
+        self.backend = "cuda"
+        return Judge.prepare("cuda", self.chosen, self.seed)
 
     @cached_property
     def second(self) -> Judge | None:
@@ -82,6 +100,21 @@ class Checker:
             for exercise, on_gpu in judge_all(self.second, accepted).items():
                 verdicts[exercise] = combine(verdicts[exercise], on_gpu)
         return verdicts
+
+
+def why_no_emulator() -> str:
+    """Why setting it up has failed and would again. With no network, each try is a long wait."""
+    folder = ROOT / "build" / "emulator"
+    if build.is_configured(folder) or not (folder / "CMakeCache.txt").exists():
+        return ""
+    titles = [
+        libraries.table()[name]["title"] for name in build.survey("emulator").missing_libraries
+    ]
+    return (
+        f"it needs {', '.join(titles)}, which could not be installed or downloaded."
+        if titles
+        else ""
+    )
 
 
 def judge_all(judge: Judge, due: Sequence[Exercise]) -> Verdicts:

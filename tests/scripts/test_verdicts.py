@@ -16,6 +16,7 @@ import workbook
 from commands import check
 from lib import answers, build, exercises
 from lib.emulator_recipe import Recipe
+from lib.project import Failure
 from lib.verdict import Verdict
 
 ROLL_CALL = exercises.Exercise("01_device_query", "1_roll_call")
@@ -177,7 +178,7 @@ class EmulatorThenGpu(unittest.TestCase):
             "cuda": mock.Mock(learners_answer=mock.Mock(return_value=on_gpu)),
         }
         prepare = mock.patch.object(answers.Judge, "prepare", lambda backend, *_: judges[backend])
-        with prepare, mock.patch.object(build, "survey", lambda: build.Survey("cuda", "", [])):
+        with prepare, mock.patch.object(build, "survey", lambda *_: build.Survey("cuda", "", [])):
             verdict = check.Checker([ROLL_CALL], "auto", 1).check([ROLL_CALL])[ROLL_CALL]
         return verdict.status, judges["cuda"].learners_answer.called
 
@@ -188,3 +189,40 @@ class EmulatorThenGpu(unittest.TestCase):
         self.assertEqual(self.outcome(passed, failed), ("failed", True))
         self.assertEqual(self.outcome(passed, uncounted), ("passed", True))
         self.assertEqual(self.outcome(uncounted, uncounted), ("skipped", True))
+
+
+class WithoutTheEmulatorsLibrary(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.root = Path(folder.name)
+        self.attempts = []
+
+    def prepare(self, backend, *_):
+        self.attempts.append(backend)
+        if backend == "cuda":
+            return mock.Mock(learners_answer=lambda _: Verdict("passed", "", True))
+        (self.root / "build/emulator").mkdir(parents=True, exist_ok=True)
+        (self.root / "build/emulator/CMakeCache.txt").touch()
+        raise Failure("CMake could not configure.")
+
+    def check(self, machine):
+        survey = mock.Mock(return_value=build.Survey(machine, "", ["Boost_context"]))
+        with contextlib.ExitStack() as patches:
+            patches.enter_context(mock.patch.object(check, "ROOT", self.root))
+            patches.enter_context(mock.patch.object(build, "survey", survey))
+            patches.enter_context(mock.patch.object(answers.Judge, "prepare", self.prepare))
+            said = patches.enter_context(contextlib.redirect_stderr(io.StringIO()))
+            verdicts = check.Checker([ROLL_CALL], "auto", 1).check([ROLL_CALL])
+        return verdicts[ROLL_CALL].status, said.getvalue()
+
+    def test_the_gpu_checks_alone_and_the_download_is_tried_once(self):
+        for _ in range(2):
+            status, said = self.check("cuda")
+            self.assertEqual(status, "passed")
+            self.assertIn("The emulator is skipped: it needs Boost.Context", said)
+        self.assertEqual(self.attempts, ["emulator", "cuda", "cuda"])
+
+    def test_with_no_gpu_either_it_fails(self):
+        with self.assertRaisesRegex(Failure, "could not configure"):
+            self.check("emulator")
