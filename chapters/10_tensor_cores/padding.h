@@ -22,7 +22,11 @@ class PaddedProduct {
                 round_up(shape.k, multiples.k)},
         a_(room(shape.m, shape.k, padded_.m, padded_.k)),
         b_(room(shape.k, shape.n, padded_.k, padded_.n)),
-        c_(room(shape.m, shape.n, padded_.m, padded_.n)) {}
+        c_(room(shape.m, shape.n, padded_.m, padded_.n)) {
+    // New memory may still hold the last rung's result, which would hide a tile that this one
+    // skips.
+    c_.poison();
+  }
 
   void multiply(Multiply<Number>* rung, const Number* a, const Number* b, Number* c) {
     if (shape_.m == 0 || shape_.n == 0) return;
