@@ -52,7 +52,7 @@ void run_ladder(std::size_t count, const Options& options, Report& report) {
                        3 * array_bytes, 1.0 / 12});
   for (Rung<Add> rung : ladder()) {
     if (rung.launch == add_one_block && count > max_block_size) {
-      rung.needs.not_built = "a block holds 1024 threads at most; try --size 1000";
+      rung.needs.why_not = "a block holds 1024 threads at most; try --size 1000";
     }
     const auto launch = [&] {
       rung.launch(device_a.data(), device_b.data(), device_c.data(), count);

@@ -84,7 +84,7 @@ class Experiment {
   }
 
   void skip(RungInfo rung, const char* reason) {
-    rung.needs.not_built = reason;
+    rung.needs.why_not = reason;
     table_.measure(rung, {});
   }
 

@@ -123,7 +123,7 @@ void run_transposes(Shape shape, Report& report) {
 
   const Row copy = table.measure_yardstick({"copy"}, matrices.trial(plain_copy, matrices.input));
   Rung<MatrixJob> cublas = cublas_yardstick();
-  if (std::max(shape.rows, shape.columns) > INT_MAX) cublas.needs.not_built = "its sizes are ints";
+  if (std::max(shape.rows, shape.columns) > INT_MAX) cublas.needs.why_not = "its sizes are ints";
   const Row library = table.measure_yardstick(cublas, matrices.trial(cublas.launch, expected));
   if (!library.timing) {
     table.use_as_yardstick("copy");

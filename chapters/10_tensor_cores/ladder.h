@@ -22,7 +22,7 @@ constexpr int capability_for = is_bfloat16<Number> ? 80 : 70;
 inline workbook::RungInfo as_compiled(workbook::RungInfo rung) {
   if (!workbook::on_emulator() && rung.skip_reason().empty() &&
       compiled_capability() < rung.needs.oldest_capability) {
-    rung.needs.not_built = "this build is for an older GPU; set CMAKE_CUDA_ARCHITECTURES=native";
+    rung.needs.why_not = "this build is for an older GPU; set CMAKE_CUDA_ARCHITECTURES=native";
   }
   return rung;
 }

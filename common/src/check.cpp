@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "workbook/backend.h"
 #include "workbook/errors.h"
 
 namespace workbook {
@@ -18,6 +19,7 @@ const char* advice(cudaError_t status) {
       return "\nThe display's watchdog stopped a kernel that ran too long. Try a smaller --size.";
     case cudaErrorIllegalAddress:
     case cudaErrorMisalignedAddress:
+      if (on_emulator()) return "";  // its finding has said more already
       return "\nThe fault is in a kernel launched earlier. The emulator names its line: run again "
              "with --backend emulator.";
     default:

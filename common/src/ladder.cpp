@@ -13,7 +13,7 @@ std::string capability_text(int capability) {
 }  // namespace
 
 std::string RungInfo::skip_reason() const {
-  if (needs.not_built != nullptr) return needs.not_built;
+  if (needs.why_not != nullptr) return needs.why_not;
   if (on_emulator()) return "";  // it runs whatever it can compile
   const int capability = compute_capability();
   if (needs.oldest_capability <= capability && capability <= needs.newest_capability) return "";

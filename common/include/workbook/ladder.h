@@ -9,9 +9,9 @@ namespace workbook {
 
 /// What a rung asks of the build and of the card.
 struct Needs {
-  int oldest_capability = 0;        ///< such as 70 for tensor cores
-  int newest_capability = 9999;     ///< for instructions that later cards have dropped
-  const char* not_built = nullptr;  ///< why this build left the rung out, if it did
+  int oldest_capability = 0;      ///< such as 70 for tensor cores
+  int newest_capability = 9999;   ///< for instructions that later cards have dropped
+  const char* why_not = nullptr;  ///< if set, the rung is skipped for this reason
 };
 
 /// The part of a rung that does not depend on its function's type.
