@@ -6,7 +6,7 @@ void matrix_vector(const float* matrix, const float* x, float* y, std::size_t ro
 namespace exercise {
 
 static void check_shape(std::size_t rows, std::size_t columns) {
-  describe("%zu rows of %zu", rows, columns);
+  describe("rows = %zu, columns = %zu", rows, columns);
   const std::vector<float> matrix = random_floats(rows * columns);
   const std::vector<float> x = random_floats(columns);
   std::vector<double> expected(rows);

@@ -7,7 +7,7 @@ void cheapest_trips(const int* fares, int* trips, int cities);
 void exercise::check() {
   needs_access_checks();
   for (const std::size_t cities : std::vector<std::size_t>{0, 1, 16, random_size(33, 40)}) {
-    describe("%zu cities", cities);
+    describe("cities = %zu", cities);
     const std::vector<int> fares = random_ints(cities * cities, 1, 100000);
     std::vector<int> expected(fares.size(), 200000);
     for (std::size_t trip = 0; trip < expected.size(); ++trip) {

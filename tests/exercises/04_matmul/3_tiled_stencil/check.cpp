@@ -7,7 +7,7 @@ void tiled_stencil(const int* image, int* sums, int height, int width);
 namespace exercise {
 
 static Work check_image(int height, int width) {
-  describe("%d rows of %d", height, width);
+  describe("height = %d, width = %d", height, width);
   const std::vector<int> image = random_ints(static_cast<std::size_t>(height) * width);
   std::vector<int> expected(image.size());
   for (int pixel = 0; pixel < height * width; ++pixel) {

@@ -7,7 +7,7 @@ namespace exercise {
 constexpr std::size_t dimensions = 16;
 
 static Work check_points(std::size_t count) {
-  describe("%zu points", count);
+  describe("count = %zu", count);
   const std::vector<float> points = random_floats(count * dimensions);
   std::vector<double> expected(count * count);
   for (std::size_t pair = 0; pair < expected.size(); ++pair) {

@@ -22,10 +22,11 @@ void exercise::check() {
     const double filled = static_cast<double>(values.size()) / 8;
     expect_at_most("sectors loaded for each sector of points",
                    static_cast<double>(work.counts.global_load_sectors) / filled, 1.2,
-                   "Make neighbouring threads read neighbouring floats, in one and the same load.");
-    expect_at_most(
-        "sectors stored for each sector of points",
-        static_cast<double>(work.counts.global_store_sectors) / filled, 1.2,
-        "Make neighbouring threads write neighbouring floats, in one and the same store.");
+                   "Make neighbouring threads read neighbouring floats, in one and the same load. "
+                   "A load in each branch of an `if` is a request of its own.");
+    expect_at_most("sectors stored for each sector of points",
+                   static_cast<double>(work.counts.global_store_sectors) / filled, 1.2,
+                   "Make neighbouring threads write neighbouring floats, in one and the same "
+                   "store. A store in each branch of an `if` is a request of its own.");
   }
 }

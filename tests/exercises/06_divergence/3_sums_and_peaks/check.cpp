@@ -26,7 +26,8 @@ void exercise::check() {
     expect_near("out", out.download(), expected, 2e-5);
     if (columns < 1000) continue;
     expect_at_least("active lanes per request", work.active_lanes(), 28,
-                    "Even and odd lanes still load in different places in the code.");
+                    "Even and odd lanes still load in different places in the code. Load into a "
+                    "local variable first, and choose afterwards.");
     const double per_32_columns =
         32 * static_cast<double>(work.counts.requests()) / static_cast<double>(columns);
     expect_at_most("requests for every 32 columns", per_32_columns, 20,

@@ -29,6 +29,7 @@ void exercise::check() {
     if (rows < 100) continue;
     expect_at_most("requests for every 32 values",
                    32 * static_cast<double>(work.counts.requests()) / starts.back(), 8,
-                   "Lanes with short rows still wait for a lane with a long one.");
+                   "Too many lanes have no value to work on. A thread for each row waits for the "
+                   "longest row, and a whole block is far more than most rows need.");
   }
 }

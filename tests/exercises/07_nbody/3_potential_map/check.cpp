@@ -12,7 +12,7 @@ void exercise::check() {
   // The last has whole blocks of any usual size, so that no approach pays for spare threads.
   for (const Case size :
        {Case{3, 0}, Case{0, 5}, Case{131, 1}, Case{5, random_size(1030, 1100)}, Case{64, 2048}}) {
-    describe("%zu masses, %zu probes", size.masses, size.probes);
+    describe("mass_count = %zu, probe_count = %zu", size.masses, size.probes);
     const std::vector<float> places = random_floats(size.masses, -9, 9);
     const std::vector<float> masses = random_floats(size.masses, 0.5F, 1);
     const std::vector<float> probes = random_floats(size.probes, -9, 9);

@@ -19,17 +19,17 @@ static Work check_values(const std::vector<int>& values) {
 void check() {
   needs_access_checks();
   for (const std::size_t count : std::vector<std::size_t>{0, 1, 33, random_size(1025, 1100)}) {
-    describe("%zu negative values", count);
+    describe("count = %zu, all negative", count);
     check_values(random_ints(count, -1000000, -1));
   }
   // One value decides the result, so a kernel that skips some is caught only if that one moves.
   for (std::size_t place = 0; place <= 264; place += place < 33 ? 1 : 33) {
-    describe("265 values, the largest at index %zu", place);
+    describe("count = 265, the largest at index %zu", place);
     std::vector<int> values = random_ints(265);
     values[place] = random_ints(1, 2000, 3000)[0];
     check_values(values);
   }
-  describe("2048 values");
+  describe("count = 2048");
   const Work work = check_values(random_ints(2048, -1000000, 1000000));
   expect_at_most("global atomics per value",
                  static_cast<double>(work.counts.global_atomic_lanes) / 2048, 1.0 / 16,

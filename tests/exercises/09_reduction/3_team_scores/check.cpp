@@ -5,7 +5,7 @@ void team_scores(const int* teams, const int* points, std::size_t count, int* to
 void exercise::check() {
   needs_access_checks();
   for (const std::size_t count : std::vector<std::size_t>{0, 1, 257, random_size(4100, 4300)}) {
-    describe("%zu goals", count);
+    describe("count = %zu", count);
     const std::vector<int> teams = random_ints(count, 0, 11);
     const std::vector<int> points = random_ints(count, 1, 100);
     std::vector<int> expected(12);
