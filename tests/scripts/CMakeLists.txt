@@ -18,5 +18,6 @@ foreach(file IN LISTS files)
     "WORKBOOK_CONFIGURATION=$<CONFIG>"
     "WORKBOOK_BACKEND=$<IF:$<BOOL:${WORKBOOK_EMULATED}>,emulator,cuda>")
   set_tests_properties(${name} PROPERTIES
-    LABELS scripts SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT "${environment}")
+    LABELS scripts SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT "${environment}"
+    COST 10) # among the longest tests, so they start first
 endforeach()
