@@ -2,7 +2,8 @@
 //
 // Goal number i was scored by team teams[i], from 0 to 11, and is worth points[i]. The program
 // adds up each team's points in totals[12], which holds junk at first. It is right, but all its
-// threads queue at 12 addresses. Get down to one global atomic per 10 goals or fewer.
+// threads queue at 12 addresses. Get down to one global atomic per 10 goals or fewer, and keep
+// the loading shared out: at most one request to global memory for every 4 goals.
 //
 // Check: python3 scripts/workbook.py check 9/team_scores
 // Stuck: python3 scripts/workbook.py hint 9/team_scores

@@ -13,9 +13,11 @@ int steps_of(unsigned long long n) {
 }  // namespace
 
 void exercise::check() {
-  for (const std::size_t count : std::vector<std::size_t>{0, 1, 33, random_size(1030, 1100)}) {
+  // The last needs over 1024 blocks of 256, which a fixed or swapped launch does not reach.
+  for (const std::size_t count :
+       std::vector<std::size_t>{0, 1, 33, random_size(1030, 1100), 270'001}) {
     describe("count = %zu", count);
-    std::vector<int> starts = random_ints(count, 1, 2000);
+    std::vector<int> starts = random_ints(count, 1, count < 2000 ? 2000 : 2);
     if (count > 2) {
       starts[1] = 1;
       starts[2] = 159'487;  // the first start that outgrows 32 bits

@@ -10,7 +10,9 @@ void potential_energy(const Body* bodies, int count, float* energy);
 
 void exercise::check() {
   needs_access_checks();
-  for (const std::size_t count : std::vector<std::size_t>{0, 1, 2, 33, random_size(260, 290)}) {
+  // The last is too many for one block.
+  for (const std::size_t count :
+       std::vector<std::size_t>{0, 1, 2, 33, random_size(260, 290), 1150}) {
     describe("count = %zu", count);
     std::vector<Body> bodies;
     double expected = 0;
@@ -27,6 +29,8 @@ void exercise::check() {
     const Input<Body> device_bodies("bodies", bodies);
     const Output<float> energy("energy", 1);
     run([&] { potential_energy(device_bodies.data(), static_cast<int>(count), energy.data()); });
-    expect_near("energy", energy.download(), std::vector<double>{expected}, 5e-5 * -expected);
+    // An answer may add all the pairs to one float, which loses more the more there are.
+    const double share = count < 1000 ? 5e-5 : 2e-3;
+    expect_near("energy", energy.download(), std::vector<double>{expected}, share * -expected);
   }
 }

@@ -14,8 +14,17 @@ void exercise::check() {
     }
 
     std::vector<int> matches = {-1};
-    run_from_host([&] { matches[0] = count_matches(a.data(), b.data(), count); }, 2 * a.bytes(),
-                  matches.data(), sizeof(int));
+    const Work work = run_from_host([&] { matches[0] = count_matches(a.data(), b.data(), count); },
+                                    2 * a.bytes(), matches.data(), sizeof(int));
     expect_equal("matches", matches, {expected});
+    if (!on_emulator()) continue;
+
+    int in_other_streams = 0;
+    for (const emulator::Copy& copy : work.copies) {
+      const bool is_upload = copy.direction == emulator::Copy::Direction::to_device;
+      if (is_upload && copy.stream != work.copies[0].stream) ++in_other_streams;
+    }
+    expect_at_least("uploads outside the first stream", in_other_streams, 1,
+                    "Keep each array's upload in a stream of its own, and add a wait.");
   }
 }

@@ -34,6 +34,9 @@ void check() {
   expect_at_most("global atomics per value",
                  static_cast<double>(work.counts.global_atomic_lanes) / 2048, 1.0 / 16,
                  "Combine the values of a warp or a block before touching the result.");
+  expect_at_most("global load requests per value",
+                 static_cast<double>(work.counts.global_load_requests) / 2048, 0.25,
+                 "Share the work out: let every thread load values of its own.");
 }
 
 }  // namespace exercise

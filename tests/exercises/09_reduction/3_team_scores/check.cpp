@@ -20,5 +20,8 @@ void exercise::check() {
     const auto atomics = static_cast<double>(work.counts.global_atomic_lanes);
     expect_at_most("global atomics per goal", atomics / static_cast<double>(count), 0.1,
                    "Add into shared memory, and merge each block's totals once.");
+    const auto loads = static_cast<double>(work.counts.global_load_requests);
+    expect_at_most("global load requests per goal", loads / static_cast<double>(count), 0.25,
+                   "Share the work out: let every thread load goals of its own.");
   }
 }
