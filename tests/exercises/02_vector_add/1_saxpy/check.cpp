@@ -3,8 +3,9 @@
 void saxpy(float a, const float* x, float* y, std::size_t count);
 
 void exercise::check() {
+  // The last needs over 1024 blocks of 256, which a fixed or swapped launch does not reach.
   for (const std::size_t count :
-       std::vector<std::size_t>{3, 1, 0, 256, 1025, random_size(5000, 6000)}) {
+       std::vector<std::size_t>{3, 1, 0, 256, 1025, random_size(5000, 6000), 270'001}) {
     const float a = random_floats(1, 2, 4)[0];
     describe("count = %zu, a = %g", count, a);
     const std::vector<float> x = random_floats(count);

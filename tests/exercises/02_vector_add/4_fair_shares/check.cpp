@@ -4,7 +4,9 @@ void squared_errors(const float* measured, const float* predicted, float* errors
                     std::size_t count);
 
 void exercise::check() {
-  for (const std::size_t count : std::vector<std::size_t>{1, 0, 513, random_size(6000, 7000)}) {
+  // The last needs over 1024 blocks of 256, which a fixed or swapped launch does not reach.
+  for (const std::size_t count :
+       std::vector<std::size_t>{1, 0, 513, random_size(6000, 7000), 270'001}) {
     describe("count = %zu", count);
     const std::vector<float> first = random_floats(count);
     const std::vector<float> second = random_floats(count);

@@ -35,6 +35,9 @@ void check() {
   expect_rotated(1, 70);
   expect_rotated(random_size(65, 79), random_size(17, 31));
   expect_rotated(random_size(17, 31), random_size(65, 79));
+  // A side that is longer than any block.
+  expect_rotated(1031, 2);
+  expect_rotated(2, 1031);
 }
 
 }  // namespace exercise

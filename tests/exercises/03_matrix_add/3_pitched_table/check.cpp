@@ -37,6 +37,9 @@ void check() {
   expect_table(1, 1, 128);
   expect_table(random_size(65, 79), random_size(17, 31), 256);
   expect_table(random_size(3, 7), random_size(129, 150), 1024);
+  // A side that is longer than any block.
+  expect_table(2, 1031, 4608);
+  expect_table(1031, 2, 128);
 }
 
 }  // namespace exercise

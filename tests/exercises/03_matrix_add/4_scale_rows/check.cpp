@@ -30,6 +30,9 @@ void check() {
   expect_scaled(1, 1);
   expect_scaled(random_size(3, 15), random_size(65, 79));
   expect_scaled(random_size(65, 79), random_size(3, 15));
+  // A side that is longer than any block.
+  expect_scaled(2, 1031);
+  expect_scaled(1031, 2);
 
   // Whole warps and whole sectors, so that ragged edges do not count against a good answer.
   const std::size_t rows = 32;
