@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from lib import build
-from lib.project import NO_GPU, WRONG, Failure, say
+from lib.project import NO_GPU, ROOT, WRONG, Failure, say
 from lib.scratch import compile_or_fail
 
 TOOLS = ["memcheck", "racecheck", "initcheck", "synccheck"]
@@ -19,7 +19,7 @@ KINDS = [
     (r"is misaligned", "misaligned-access"),
     (r"Invalid __shared__", "shared-out-of-bounds"),
     (r"Invalid __global__", "global-out-of-bounds"),
-    (r"Race reported|hazard", "shared-race"),
+    (r"Race reported", "shared-race"),
     (r"Uninitialized", "uninitialized-global"),
     (r"Divergent thread\(s\) in block", "divergent-barrier"),
     (r"Barrier error", "warp-mask"),
@@ -29,6 +29,10 @@ KINDS = [
 ]
 
 
+# After a fault in a kernel, every later call fails too.
+STICKY = r"Program hit cudaError(LaunchFailure|IllegalAddress|MisalignedAddress)"
+
+
 def read_findings(log: str) -> list[dict[str, object]]:
     """One finding for each kind and line in a sanitizer's log, in the form of `--report`."""
     messages: list[str] = []
@@ -36,11 +40,13 @@ def read_findings(log: str) -> list[dict[str, object]]:
         text = line.removeprefix(PREFIX.rstrip())[1:]
         if text[:1].strip() or not messages:
             messages.append("")
-        messages[-1] += f"{text}\n" if text.strip() else ""
+        is_library_frame = "Host Frame:" in text and not re.search(r":\d+\b", text)
+        if text.strip() and not is_library_frame:
+            messages[-1] += f"{text}\n"
     findings: dict[object, dict[str, object]] = {}
     for message in messages:
         kind = next((kind for pattern, kind in KINDS if re.search(pattern, message)), None)
-        if kind is None:
+        if kind is None or (findings and re.search(STICKY, message)):
             continue
         named = re.findall(r" in (\S.*?):(\d+)\b", message) or [("", 0)]
         places = [{"file": file, "line": int(line)} for file, line in named]
@@ -53,7 +59,7 @@ def find_nvcc() -> str:
     found = build.survey()
     if found.backend != "cuda":
         raise Failure(f"no usable GPU: {found.reason}. Use --backend emulator.", NO_GPU)
-    cache = (build.ROOT / "build" / "probe" / "CMakeCache.txt").read_text(encoding="utf-8")
+    cache = (ROOT / "build" / "probe" / "CMakeCache.txt").read_text(encoding="utf-8")
     entry = re.search(r"^CUDAToolkit_NVCC_EXECUTABLE:\w+=(.+)$", cache, re.MULTILINE)
     return entry.group(1) if entry else "nvcc"
 

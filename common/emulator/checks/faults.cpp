@@ -177,7 +177,14 @@ Draft* report_bad_address(const Thread& thread, Span span, const char* verb, Sit
   if (draft == nullptr) return nullptr;
   const Region* region = region_containing(span.begin);
   if (region == nullptr) region = undo_wrap_around(span);
-  if (region == nullptr) region = region_near(span.begin);
+  if (region == nullptr) {
+    region = region_near(span.begin);
+    // A host array that was passed as an argument may lie right beside a __device__ variable.
+    const bool has_neighbours = region != nullptr && !region->is_allocated && !region->is_shared();
+    const Address argument = nearest_pointer(grid.arguments, span.begin);
+    if (has_neighbours && argument == span.begin && !region->span().contains(argument))
+      region = nullptr;
+  }
   // Far from everything, the site's earlier accesses tell best what it was aiming at.
   const bool is_far =
       region == nullptr || (span.begin - region->begin + (1U << 20) > region->bytes + (2U << 20));

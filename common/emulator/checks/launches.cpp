@@ -83,6 +83,11 @@ void check_for_symbols(const detail::LaunchRequest& request, Span arguments) {
 
 }  // namespace
 
+void report_missing_qualifier() {
+  report({"invalid-launch", text(grid.request.kernel, " is launched, but is not a kernel"),
+          *grid.origin, "Put __global__ before its definition. nvcc would refuse this program."});
+}
+
 cudaError_t check_launch(const detail::LaunchRequest& request, const void* function,
                          Span arguments) {
   if (find_stream(request.stream) == kHost) return report_bad_handle("stream");

@@ -52,8 +52,8 @@ void create_cells(Region& region);
 void forget_cells(Region& region);
 
 template <bool Writes>
-inline void check_for_races(Thread& thread, Region& region, std::size_t offset, std::size_t bytes,
-                            Stamp mine) {
+EMULATOR_INLINE void check_for_races(Thread& thread, Region& region, std::size_t offset,
+                                     std::size_t bytes, Stamp mine) {
   if (Writes && ((offset | bytes) & ((1U << region.cell_shift) - 1)) != 0) {
     split_cells(region, (offset | bytes) % 2 == 0 ? 1 : 0);
   }

@@ -208,15 +208,20 @@ std::string picture(std::size_t first, std::size_t last) {
   Canvas canvas;
   prepare_lines(first, last);
   std::set<std::pair<std::string, SiteId>> drawn;  // one name can stand for several templates
-  for (std::size_t i = first; i < last && drawn.size() < kMostKernels; ++i) {
+  for (std::size_t i = first; i < last; ++i) {
     const LaunchTally& launch = launch_tallies()[i];
     if (launch.samples.steps.empty() ||
         !drawn.emplace(launch.request.kernel, launch.sites[0].site).second)
       continue;
+    if (drawn.size() > kMostKernels) continue;
     if (drawn.size() > 1) canvas.box(kMargin, canvas.y - 8, kWidth - 2 * kMargin, 1, kInk);
     canvas.paragraph(describe(launch.request), "font-size='15' font-weight='bold'");
     draw_requests(canvas, launch);
     draw_idle_lanes(canvas, launch.samples, launches()[i].counts);
+  }
+  if (drawn.size() > kMostKernels) {
+    canvas.paragraph(text("Not drawn: ", counted(drawn.size() - kMostKernels, "more kernel"), "."),
+                     "");
   }
   if (drawn.empty()) {
     canvas.paragraph(abilities().counts ? "No kernel touched memory."

@@ -78,6 +78,7 @@ void end_tally() {
                 std::uint64_t{request.grid.x} * request.grid.y * request.grid.z,
                 std::uint64_t{request.block.x} * request.block.y * request.block.z,
                 {}};
+  launch.stream = address_of(request.stream);
   for (const SiteTally& tally : all.current.sites) launch.counts += tally.counts();
   all.launches.push_back(std::move(launch));
   all.finished.push_back(std::move(all.current));

@@ -36,6 +36,13 @@ EMULATOR_INLINE void on_access(const void* pointer, std::size_t bytes, Address i
   }
 }
 
+// Not inlined, so that host code pays for no more than a test.
+__attribute__((noinline)) void on_branch(Thread& thread, Address instruction) {
+  const SiteId site = site_at(thread.caller, instruction).id;
+  *thread.trace++ = branch_event(site);
+  if (thread.trace >= thread.trace_limit) suspend(thread, State::kTraceFull, site);
+}
+
 void on_copy(void* to, const void* from, std::size_t bytes, Address instruction) {
   on_access<false, Shape::kRange>(from, bytes, instruction);
   on_access<true, Shape::kRange>(to, bytes, instruction - 1);  // a site of its own
@@ -165,10 +172,8 @@ void __tsan_func_exit() {
 void __sanitizer_cov_trace_pc() {
   Thread* thread = running;
   // GCC has one more block after a function's exit hook. It would seem to belong to the caller.
-  if (thread == nullptr || thread->exited_frame == __builtin_dwarf_cfa()) return;
-  const SiteId site = site_at(thread->caller, EMULATOR_CALLER()).id;
-  *thread->trace++ = branch_event(site);
-  if (thread->trace >= thread->trace_limit) suspend(*thread, State::kTraceFull, site);
+  if (thread != nullptr && thread->exited_frame != __builtin_dwarf_cfa())
+    on_branch(*thread, EMULATOR_CALLER());
 }
 
 void __ubsan_handle_out_of_bounds(const BoundsCheck* check, Address index) {

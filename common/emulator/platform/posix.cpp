@@ -45,6 +45,11 @@ Address reserve(std::size_t bytes) {
 void unreserve(Span span) { munmap(bytes_at(span.begin), span.bytes); }
 
 bool commit(Span span) {
+#ifdef MADV_HUGEPAGE
+  // Page faults would be a quarter of the time of a large, simple kernel.
+  if (span.bytes >= std::size_t{8} << 20) madvise(bytes_at(span.begin), span.bytes, MADV_HUGEPAGE);
+#endif
+
   return mprotect(bytes_at(span.begin), span.bytes, PROT_READ | PROT_WRITE) == 0;
 }
 

@@ -39,6 +39,7 @@ void log_copy(const Rows& to, const Rows& from, Wait wait, cudaStream_t stream) 
   for (const Rows* rows : {&to, &from})
     copy.pinned |= rows->region != nullptr && !is_on_device(*rows);
   copy.stream = address_of(stream);
+  copy.device_was_busy = has_queued_work();
   the<CopyLog>().copies.push_back(copy);
 }
 

@@ -51,6 +51,7 @@ void detail::enter_kernel(const char* name, unsigned max_threads, unsigned /*min
     end_with_finding({"invalid-launch", text("the kernel ", name, " is called like a function"),
                       call, text("Launch it: ", name, "<<<blocks, threads>>>(arguments).")});
   }
+  grid.entered_kernel = true;
   if (max_threads != 0 && grid.thread_count > max_threads) {
     report_launch_bounds(*running, name, max_threads);
     abandon_launch(*running, cudaErrorLaunchOutOfResources);

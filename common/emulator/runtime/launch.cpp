@@ -61,7 +61,7 @@ void run_launch(QueuedLaunch& launch) {
   grid.origin = &launch.origin;
   grid.arguments = {address_of(launch.arguments.data()), launch.argument_bytes};
   grid.built_ins = built_in_variables();
-  grid.is_derailed = grid.is_abandoned = false;
+  grid.is_derailed = grid.is_abandoned = grid.entered_kernel = false;
   grid.error = cudaSuccess;
   show_launch(grid.request.grid, grid.request.block);
   dynamic_shared_region().bytes = grid.request.shared_bytes;
@@ -70,6 +70,7 @@ void run_launch(QueuedLaunch& launch) {
   begin_tally(grid.request);
   if (!kInstrumented) set_guard_zones();
   run_blocks(launch);
+  if (!grid.entered_kernel && !grid.is_derailed) report_missing_qualifier();
   if (!kInstrumented) check_guard_zones();
   end_tally();
   end_launch_order();

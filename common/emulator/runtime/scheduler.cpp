@@ -175,12 +175,13 @@ void release_barrier() {
 }
 
 void create_threads() {
+  static const Thread kNewThread{};
   const dim3& size = grid.request.block;
   unsigned index = 0;
   for (unsigned z = 0; z < size.z; ++z) {
     for (unsigned y = 0; y < size.y; ++y) {
       for (unsigned x = 0; x < size.x; ++x, ++index) {
-        Thread& thread = grid.threads[index] = {};
+        Thread& thread = grid.threads[index] = kNewThread;
         thread.index = index;
         thread.position = {x, y, z};
         thread.trace = scheduler.traces[thread.lane()];

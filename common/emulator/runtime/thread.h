@@ -94,6 +94,7 @@ struct Grid {
   bool has_undefined_shuffle;               // in this block
   bool is_derailed;                         // what goes wrong from now on is a consequence
   bool is_abandoned;
+  bool entered_kernel;  // only a __global__ function sets this
   cudaError_t error;
 
   Thread threads[kMaxThreads];

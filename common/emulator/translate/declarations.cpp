@@ -103,6 +103,16 @@ std::size_t start_of_declaration(const Source& source, std::size_t index) {
   return index;
 }
 
+bool is_declared_with(const Source& source, std::size_t index,
+                      std::initializer_list<std::string_view> words) {
+  for (std::size_t at = start_of_declaration(source, index); at < source.size();
+       at = next_part(source, at)) {
+    if (source.is_any(at, words)) return true;
+    if (at >= index && source.is_any(at, {";", "(", "=", "{"})) break;
+  }
+  return false;
+}
+
 std::size_t find_parameters(const Source& source, std::size_t qualifier) {
   if (source.is_any(qualifier + 1, {"{", "mutable", "->"})) return qualifier;  // [] __device__ {
   for (std::size_t at = qualifier + 1; at < source.size() && !source.is_any(at, {";", "=", "{"});

@@ -157,7 +157,7 @@ void Source::replace(std::size_t index, std::string text) {
 
 // Spaces keep the columns of the rest of the line right in the compiler's messages.
 void Source::erase(std::size_t first, std::size_t last) {
-  for (std::size_t at = first; at < last; ++at) {
+  for (std::size_t at = first; at < std::min(last, size()); ++at) {
     replace(at, std::string(tokens_[at].text.size(), ' '));
   }
 }

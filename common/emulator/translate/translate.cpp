@@ -61,12 +61,8 @@ std::size_t find_body(const Source& source, std::size_t parameters) {
 }
 
 bool declares_mutable_static(const Source& source, std::size_t index) {
-  if (!source.is(index, "static") || find_parameters(source, index) != 0) return false;
-  for (std::size_t at = start_of_declaration(source, index);
-       at < source.size() && !source.is_any(at, {";", "=", "{"}); ++at) {
-    if (source.is_any(at, {"const", "constexpr", "__shared__", "__device__"})) return false;
-  }
-  return true;
+  return source.is(index, "static") && find_parameters(source, index) == 0 &&
+         !is_declared_with(source, index, {"const", "constexpr", "__shared__", "__device__"});
 }
 
 // GCC's bounds check evaluates an index twice if it is loaded through a pointer to const, which
@@ -86,7 +82,8 @@ void evaluate_index_once(Source& source, std::size_t open) {
   }
 }
 
-void rewrite_device_code(Source& source, std::size_t body) {
+void rewrite_device_code(Source& source, std::size_t qualifier, std::size_t body) {
+  const bool is_device_only = !is_declared_with(source, qualifier, {"__host__"});
   const std::size_t end = source.partner(body);
   for (std::size_t at = body + 1; at < end; ++at) {
     if (source.is(at, "return") && source.is(at + 1, ";")) {
@@ -104,8 +101,10 @@ void rewrite_device_code(Source& source, std::size_t body) {
       evaluate_index_once(source, at);
     } else if (opens_launch(source, at)) {
       refuse(source, at, "launching a kernel from a kernel");
-    } else if (declares_mutable_static(source, at)) {
+    } else if (is_device_only && declares_mutable_static(source, at)) {
       rewrite_device_variable(source, at);
+    } else if (is_device_only) {
+      refuse_host_call(source, at);
     }
   }
 }
@@ -121,7 +120,7 @@ void rewrite_kernel(Source& source, std::size_t qualifier) {
     }
   }
   source.insert_after(body, " ::emulator::detail::enter_kernel(" + arguments + ");");
-  rewrite_device_code(source, body);
+  rewrite_device_code(source, qualifier, body);
 }
 
 // GCC's own headers spell an attribute this way too.
@@ -142,7 +141,8 @@ std::string translate(Source& source) {
       rewrite_shared(source, at);
     } else if (source.is(at, "__launch_bounds__")) {
       source.erase(at, source.skip(at + 1));
-    } else if (source.is(at, "__noinline__") && !is_attribute_name(source, at)) {
+    } else if (source.is(at, "__host__") ||
+               (source.is(at, "__noinline__") && !is_attribute_name(source, at))) {
       source.erase(at, at + 1);
     } else if (source.is_any(at, {"__global__", "__device__", "__constant__", "__managed__"})) {
       source.erase(at, at + 1);
@@ -158,7 +158,7 @@ std::string translate(Source& source) {
         if (source.is(at, "__global__")) {
           rewrite_kernel(source, at);
         } else {
-          rewrite_device_code(source, body);
+          rewrite_device_code(source, at, body);
         }
       }
     }

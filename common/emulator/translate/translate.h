@@ -20,8 +20,15 @@ void rewrite_launch(Source& source, std::size_t opener);
 void rewrite_shared(Source& source, std::size_t qualifier);
 void rewrite_device_variable(Source& source, std::size_t qualifier);
 
+// nvcc refuses a call from device code to a function without __device__, and a C++ compiler would
+// not. This fails if the word at `call` is plainly such a call.
+void refuse_host_call(const Source& source, std::size_t call);
+
 // The first token of the declaration that contains `index`.
 std::size_t start_of_declaration(const Source& source, std::size_t index);
+// Whether one of these words stands in the declaration at `index`, before its first ( = or {.
+bool is_declared_with(const Source& source, std::size_t index,
+                      std::initializer_list<std::string_view> words);
 // The ( of the parameter list if the declaration at `qualifier` is a function's, else 0.
 std::size_t find_parameters(const Source& source, std::size_t qualifier);
 

@@ -56,6 +56,7 @@ struct Launch {
   std::string kernel;  // as written at the launch
   std::uint64_t blocks = 0, threads_per_block = 0;
   Counts counts;
+  std::uintptr_t stream = 0;
 };
 // Every launch that has run, in order. Synchronize first: launches are asynchronous.
 const std::vector<Launch>& launches();
@@ -68,6 +69,7 @@ struct Copy {
   std::size_t bytes = 0;
   bool asynchronous = false, pinned = false;
   std::uintptr_t stream = 0;
+  bool device_was_busy = false;  // earlier work was still queued at the call
 };
 // Every copy that was accepted, in the order of the calls.
 const std::vector<Copy>& copies();

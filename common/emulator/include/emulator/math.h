@@ -8,17 +8,20 @@
 // file.
 #undef _GLIBCXX_USE_STD_SPEC_FUNCS
 #define _GLIBCXX_USE_STD_SPEC_FUNCS 0
+#include <bits/stl_algobase.h>  // std::min and std::max, which came along with them
 #endif
 
 // nvcc's own headers bring these in, and programs rely on it.
 #include <assert.h>
 #include <limits.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include <limits>
 #include <new>
 
 #include "../host_defines.h"
