@@ -190,8 +190,8 @@ MISTAKE(managed_memory_half_filled, "uninitialized-global", kHooks) {
 MISTAKE(grid_rounded_down, "uninitialized-global", kHooks) {
   int* out = fresh<int>(100);
   fill<<<100 / 32, 32>>>(out);
-  int host[100];
-  cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost);
+  std::vector<int> host(100);
+  cudaMemcpy(host.data(), out, 100 * sizeof(int), cudaMemcpyDeviceToHost);
   CHECK(host[95] == 1);
   CHECK(host[99] != 1);  // <- here
 }

@@ -66,9 +66,11 @@ CORRECT(work_waits_for_its_own_stream) {
     cudaMemcpyAsync(pinned + 32 * half, device + 32 * half, 128, cudaMemcpyDeviceToHost,
                     streams[half]);
   }
+  CHECK(emulator::copies().back().device_was_busy);
   const size_t before = emulator::launches().size();
   cudaStreamSynchronize(streams[1]);
   CHECK(pinned[63] == 11 && emulator::launches().size() == before + 1);
+  CHECK(emulator::launches().back().stream == reinterpret_cast<std::uintptr_t>(streams[1]));
   CHECK(cudaStreamQuery(streams[0]) == cudaErrorNotReady && cudaGetLastError() == cudaSuccess);
   CHECK(cudaStreamQuery(streams[0]) == cudaSuccess && pinned[0] == 10);
 }
