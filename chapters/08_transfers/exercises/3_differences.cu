@@ -3,7 +3,8 @@
 // Compute differences[i] = values[i + 1] - values[i] for i from 0 to count - 2. Both arrays are
 // pinned and on the host, and `count` is at least 2. Let copies and kernels overlap: for a thousand
 // values or more, upload in at least four asynchronous chunks, in at least two streams of your own,
-// and move no more than 1.1 times the two arrays' size. The results must be there when you return.
+// and move no more than 1.1 times the two arrays' size. Launch in your own streams too. The results
+// must be there when you return.
 //
 // Check: python3 scripts/workbook.py check 8/differences
 // Stuck: python3 scripts/workbook.py hint 8/differences
