@@ -37,6 +37,10 @@ function(_workbook_add_learner)
 
   _workbook_add_answer(learner_${id} "${source}")
   workbook_warnings(learner_${id})
+  if(NOT MSVC) # A gap that is still empty uses none of its function's parameters.
+    workbook_host_options(unused -Wno-unused-parameter)
+    target_compile_options(learner_${id} PRIVATE ${unused})
+  endif()
   # The test builds its own target, so that an answer which does not compile fails alone.
   _workbook_add_answer_test(${test} learner learner_${id} -DWANT=pass -DTARGET_NAME=learner_${id}
     "-DBUILD_FOLDER=${CMAKE_BINARY_DIR}" "-DCONFIG=$<CONFIG>")

@@ -20,6 +20,11 @@ if(TARGET_NAME)
   endif()
 endif()
 
+# Otherwise an answer that is meant to fail would do so by not having compiled.
+if(NOT EXISTS "${PROGRAM}")
+  message(FATAL_ERROR "${PROGRAM} has not been built.")
+endif()
+
 # An answer can print anything and exit with any status, but it is not told of this file.
 string(RANDOM LENGTH 16 secret)
 get_filename_component(folder "${PROGRAM}" DIRECTORY)
