@@ -1,5 +1,6 @@
-// The emulator's stand-in for WMMA, with half and bfloat16 inputs in all three shapes. Each mma_sync
-// sums its 16 products in doubles and rounds once, so the last bits may differ from a GPU's.
+// The emulator's stand-in for WMMA, with half and bfloat16 inputs in all three shapes. Each
+// mma_sync sums its 16 products in doubles and rounds once, so the last bits may differ from a
+// GPU's.
 #pragma once
 
 #include "cuda_bf16.h"
@@ -51,7 +52,8 @@ struct fragment {
 namespace detail {
 
 EMULATOR_INLINE int lane() {
-  return static_cast<int>((threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32);
+  return static_cast<int>((threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) %
+                          32);
 }
 
 // The whole warp must make the call, and every row or column must start at a multiple of 16 bytes.
@@ -67,7 +69,8 @@ EMULATOR_INLINE void begin_access(const char* name, const T* matrix, unsigned st
 // Copies `bytes` in as few accesses as a GPU would.
 template <size_t bytes>
 EMULATOR_INLINE void copy_wide(void* to, const void* from) {
-  using Piece = std::conditional_t<bytes >= 16, uint4, std::conditional_t<bytes == 8, uint2, unsigned>>;
+  using Piece =
+      std::conditional_t<bytes >= 16, uint4, std::conditional_t<bytes == 8, uint2, unsigned>>;
   for (size_t piece = 0; piece < bytes / sizeof(Piece); ++piece) {
     static_cast<Piece*>(to)[piece] = static_cast<const Piece*>(from)[piece];
   }
@@ -101,7 +104,8 @@ EMULATOR_INLINE void fill_fragment(fragment<Use, m, n, k, T, Layout>& target,
 template <class Use, int m, int n, int k, class T, class Layout>
 EMULATOR_INLINE void load_matrix_sync(fragment<Use, m, n, k, T, Layout>& target,
                                       const std::common_type_t<T>* matrix, unsigned stride) {
-  static_assert(!std::is_void_v<Layout>, "Loading an accumulator needs mem_row_major or mem_col_major.");
+  static_assert(!std::is_void_v<Layout>,
+                "Loading an accumulator needs mem_row_major or mem_col_major.");
   detail::begin_access("load_matrix_sync", matrix, stride);
   constexpr auto layout = fragment<Use, m, n, k, T, Layout>::kLayout;
   const size_t line = layout.line_of(detail::lane());
@@ -131,8 +135,9 @@ EMULATOR_INLINE void mma_sync(fragment<accumulator, m, n, k, D>& d,
                               const fragment<matrix_a, m, n, k, Input, LayoutA>& a,
                               const fragment<matrix_b, m, n, k, Input, LayoutB>& b,
                               const fragment<accumulator, m, n, k, C>& c) {
-  static_assert(std::is_same_v<Input, __half> || (std::is_same_v<C, float> && std::is_same_v<D, float>),
-                "__nv_bfloat16 inputs need float accumulators.");
+  static_assert(
+      std::is_same_v<Input, __half> || (std::is_same_v<C, float> && std::is_same_v<D, float>),
+      "__nv_bfloat16 inputs need float accumulators.");
   using namespace ::emulator::detail;
   constexpr int from_a = m * k / 32;
   constexpr int from_both = from_a + k * n / 32;
