@@ -17,7 +17,7 @@ cudaError_t refuse(const char* kind, const std::string& headline, const Rows& ro
                    const char* advice) {
   Draft draft{kind, headline, current_origin(), advice};
   if (rows.region != nullptr) add_history(draft, *rows.region);
-  report(std::move(draft));
+  report(draft);
   return cudaErrorInvalidValue;
 }
 
@@ -65,7 +65,7 @@ cudaError_t check_host_bounds(const char* function, const char* verb, const Rows
            " past the end of a host buffer of ", counted(block.span.bytes, "byte")),
       current_origin(), kSizeAdvice};
   draft.notes.push_back({"allocated here", {{block.allocated_at}}});
-  report(std::move(draft));
+  report(draft);
   return cudaErrorInvalidValue;
 }
 
@@ -101,7 +101,7 @@ bool check_not_freed(const char* function, const Rows& rows, const Origin& origi
               text(function, " uses ", describe(*rows.region), " that has been freed"), origin,
               "Free memory after its last use. A destructor frees too, also that of a copy."};
   add_history(draft, *rows.region);
-  report(std::move(draft));
+  report(draft);
   return false;
 }
 

@@ -66,7 +66,7 @@ void end_if_freeing_device_memory(Address address) {
   Draft draft{"invalid-free", text("free or delete is given ", describe(*region)), current_origin(),
               "What CUDA allocates goes back through cudaFree, or cudaFreeHost if it is pinned."};
   add_history(draft, *region);
-  end_with_finding(std::move(draft));
+  end_with_finding(draft);
 }
 
 [[noreturn]] void end_with_host_crash(const platform::Crash& crash) {
@@ -77,7 +77,7 @@ void end_if_freeing_device_memory(Address address) {
     draft.headline = "a copy crashes in the host's buffer";
     draft.advice = "The host pointer is not valid, or its buffer is smaller than the copy.";
   }
-  end_with_finding(std::move(draft));
+  end_with_finding(draft);
 }
 
 }  // namespace

@@ -66,7 +66,7 @@ bool has_draft(Rank rank, const Region* region) {
 
 }  // namespace
 
-void report(Draft draft) {
+void report(const Draft& draft) {
   notify_debugger();
   synchronize_device();
   publish(draft);

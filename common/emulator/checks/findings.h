@@ -34,7 +34,7 @@ struct Draft {
 };
 
 // For a mistake in host code: prints it now, after those of the work that was queued before it.
-void report(Draft draft);
+void report(const Draft& draft);
 // A warning is printed and listed, but does not change the exit status.
 void warn(const Draft& draft);
 const std::vector<Finding>& warnings();

@@ -44,7 +44,7 @@ void check_for_poison(Span span) {
                                " of a copy from ", download->source));
   draft.notes = {{"copied here", download->copy}, {"allocated here", download->allocation}};
   downloads.erase(download);
-  if (findings().empty()) report(std::move(draft));  // else it is only what the earlier one left
+  if (findings().empty()) report(draft);  // else it is only what the earlier one left
 }
 
 [[noreturn]] void end_with_stray_access(const Region* region, Span span, const char* verb) {
@@ -61,7 +61,7 @@ void check_for_poison(Span span) {
                        : "Check the index, and that the allocation's size is in bytes.";
   }
   if (region != nullptr) add_history(draft, *region);
-  end_with_finding(std::move(draft));
+  end_with_finding(draft);
 }
 
 void check_region(Span span, HostUse use) {
@@ -89,7 +89,7 @@ void check_region(Span span, HostUse use) {
             : "Memory from cudaMalloc is on the GPU, and a real program crashes here. Work on a "
               "host array and move it with cudaMemcpy, or use cudaMallocManaged."};
     add_history(draft, *region);
-    report(std::move(draft));
+    report(draft);
   }
   // The program goes on, to show its other mistakes but not the consequences of this one.
   make_accessible(*region);

@@ -77,7 +77,7 @@ void check_for_symbols(const detail::LaunchRequest& request, Span arguments) {
                 "Let the kernel use the variable by its name, or get its address from "
                 "cudaGetSymbolAddress."};
     add_history(draft, *region);
-    report(std::move(draft));
+    report(draft);
   }
 }
 

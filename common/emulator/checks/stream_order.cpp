@@ -183,7 +183,7 @@ void check_copy_order(const Rows& rows, bool writes, const Origin& origin) {
                          {text("the kernel ", unordered_launch(stamp.clock), " uses it here"),
                           origin_of(stamp.site())});
   }
-  if (draft.kind != nullptr) report(std::move(draft));
+  if (draft.kind != nullptr) report(draft);
 
   const Operation& current = *current_operation();
   if (!has_queued_work(current.stream)) return;

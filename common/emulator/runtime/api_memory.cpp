@@ -68,7 +68,7 @@ Region* allocation_to_free(const char* function, const void* pointer, bool frees
   }
   draft.origin = current_origin();
   if (region != nullptr) add_history(draft, *region);
-  report(std::move(draft));
+  report(draft);
   return nullptr;
 }
 

@@ -1,7 +1,6 @@
 // Only one thread runs at a time, so an atomic is a plain update that the checks know about.
 #include "emulator/atomics.h"
 
-#include <cstring>
 #include <string_view>
 
 #include "checks/access.h"
@@ -23,8 +22,7 @@ T update(T* address, bool validates, Address instruction, Update new_value) {
   const T updated = new_value(old);
   *address = updated;
   // An atomic that changes nothing, again and again, is waiting for another thread.
-  if (std::memcmp(&old, &updated, sizeof(T)) == 0)
-    poll(thread, address_of(address), site);  // NOLINT
+  if (updated == old) poll(thread, address_of(address), site);
   return old;
 }
 

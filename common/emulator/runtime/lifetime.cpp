@@ -69,14 +69,14 @@ bool detail::start() {
 std::uint64_t step_limit() { return most_steps; }
 void set_step_limit(std::uint64_t steps) { most_steps = steps; }
 
-void end_with_finding(Draft draft) {
+void end_with_finding(const Draft& draft) {
   if (std::exchange(is_ending, true))
     give_up("the program has damaged the memory that reports need");
   running = nullptr;
   const RuntimeLock lock;
   stop_expecting_findings();
   publish_launch_findings();
-  report(std::move(draft));
+  report(draft);
   write_reports();
   std::_Exit(1);
 }

@@ -11,7 +11,7 @@ namespace emulator {
 std::uint64_t step_limit();
 
 // For a mistake after which the program cannot go on. Writes the reports and exits with 1.
-[[noreturn]] void end_with_finding(Draft draft);
+[[noreturn]] void end_with_finding(const Draft& draft);
 // For a limit of the emulator's own.
 [[noreturn]] void give_up(const char* reason);
 

@@ -65,6 +65,7 @@ struct Owner {
   int* data = zeros<int>(4);
   ~Owner() { cudaFree(data); }  // <- here
 };
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the copy is the mistake
 __global__ void take_owner(Owner owner) { owner.data[threadIdx.x] = 1; }
 MISTAKE(owner_passed_by_value, "invalid-free", kAnyMode) {
   const Owner owner;

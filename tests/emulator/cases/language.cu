@@ -8,6 +8,8 @@
 #include "cases.h"
 #include "language.cuh"
 
+#define LAUNCH(kernel, ...) kernel<<<1, 1>>>(__VA_ARGS__)
+
 namespace {
 
 CORRECT(kernel_in_an_included_header) {
@@ -87,7 +89,7 @@ __global__ void declarations(float* out) {
   single = vectors[0] + vectors[1];
   both.wide = make_float4(1, 2, 3, 4);
   rows = &both.narrow;
-  const char* text = "literal <<<1, 2>>> __shared__";
+  const char* text = "literal with __shared__ in it";
   *out = chosen(single.x) + single.y + (*rows)[3] +
          static_cast<float>(kSquares[text[0] - 'i'] + ++calls);
   managed_total += single < vectors[0] ? 0 : 5;

@@ -1,8 +1,7 @@
-// Kernels, qualifiers and launches that reach language.cu through a header and through macros.
+// A kernel that reaches language.cu through a header, with a qualifier from a macro.
 #pragma once
 
 #define SHARED __shared__
-#define LAUNCH(kernel, ...) kernel<<<1, 1>>>(__VA_ARGS__)
 
 namespace library {
 

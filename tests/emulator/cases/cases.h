@@ -1,5 +1,5 @@
 // Small CUDA programs as tests. GoogleTest would be slow to compile with the emulator's
-// instrumentation, so the files in cases/ register through this, and cases_test.cpp runs them.
+// instrumentation, so the files here register through this, and cases_test.cpp runs them.
 #pragma once
 
 #include <cuda_runtime.h>
