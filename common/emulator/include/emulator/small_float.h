@@ -24,10 +24,13 @@ struct RawSmallFloat {
 #define EMULATOR_SMALL_OPERATOR(Type, op, result)                            \
   friend EMULATOR_INLINE Type operator op(Type a, Type b) { return result; } \
   friend EMULATOR_INLINE Type& operator op##=(Type& a, Type b) { return a = a op b; }
-#define EMULATOR_SMALL_OPERATORS(Type, RESULT)                                            \
-  EMULATOR_SMALL_OPERATOR(Type, +, RESULT(+))                                             \
-  EMULATOR_SMALL_OPERATOR(Type, -, RESULT(-)) EMULATOR_SMALL_OPERATOR(Type, *, RESULT(*)) \
-      EMULATOR_SMALL_OPERATOR(Type, /, RESULT(/))
+// clang-format off
+#define EMULATOR_SMALL_OPERATORS(Type, RESULT) \
+  EMULATOR_SMALL_OPERATOR(Type, +, RESULT(+))  \
+  EMULATOR_SMALL_OPERATOR(Type, -, RESULT(-))  \
+  EMULATOR_SMALL_OPERATOR(Type, *, RESULT(*))  \
+  EMULATOR_SMALL_OPERATOR(Type, /, RESULT(/))
+// clang-format on
 // A double has over twice the bits, so rounding its result again gives the correctly rounded one.
 #define EMULATOR_ONE(op) SmallFloat(double{float(a)} op double{float(b)})
 #define EMULATOR_BOTH(op) SmallPair(a.x op b.x, a.y op b.y)
