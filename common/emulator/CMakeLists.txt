@@ -9,8 +9,8 @@ include(cmake/emulate.cmake)
 emulator_choose_instrumentation(instrumentation)
 
 add_library(workbook_translator STATIC
-  translate/declarations.cpp translate/host_calls.cpp translate/launches.cpp translate/tokens.cpp
-  translate/translate.cpp)
+  translate/copies.cpp translate/declarations.cpp translate/host_calls.cpp translate/launches.cpp
+  translate/tokens.cpp translate/translate.cpp)
 target_include_directories(workbook_translator PUBLIC .)
 add_executable(workbook_translate translate/main.cpp)
 target_link_libraries(workbook_translate PRIVATE workbook_translator)

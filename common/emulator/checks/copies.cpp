@@ -6,12 +6,23 @@
 #include "checks/host.h"
 #include "checks/host_heap.h"
 #include "checks/wording.h"
+#include "emulator/abi.h"
 #include "runtime/text.h"
 
 namespace emulator {
 namespace {
 
 enum class Side { kHost, kDevice, kEither };
+
+// What the arguments of the copy that is being called have told about themselves.
+thread_local Span named_variables[2];
+
+HostBlock find_host_buffer(Address start) {
+  for (const Span variable : named_variables) {
+    if (variable.contains(start)) return {variable};
+  }
+  return find_host_block(start);
+}
 
 cudaError_t refuse(const char* kind, const std::string& headline, const Rows& rows,
                    const char* advice) {
@@ -54,9 +65,9 @@ constexpr const char* kSizeAdvice =
     "Sizes are in bytes, in the allocation as in the copy: multiply the count by sizeof of the "
     "element. An offset added to a typed pointer is in elements.";
 
-// CUDA cannot see this mistake, and would damage the heap.
+// CUDA cannot see this mistake, and would damage the heap or the stack.
 cudaError_t check_host_bounds(const char* function, const char* verb, const Rows& rows) {
-  const HostBlock block = find_host_block(rows.start);
+  const HostBlock block = find_host_buffer(rows.start);
   const Address end = rows.start + rows.whole().bytes;
   if (block.span.bytes == 0 || block.span.contains(end - 1)) return cudaSuccess;
   Draft draft{
@@ -64,7 +75,11 @@ cudaError_t check_host_bounds(const char* function, const char* verb, const Rows
       text(function, " ", verb, " ", counted(end - block.span.begin - block.span.bytes, "byte"),
            " past the end of a host buffer of ", counted(block.span.bytes, "byte")),
       current_origin(), kSizeAdvice};
-  draft.notes.push_back({"allocated here", {{block.allocated_at}}});
+  if (block.allocated_at != 0) {
+    draft.notes.push_back({"allocated here", {{block.allocated_at}}});
+  } else if (block.span.bytes == sizeof(void*)) {
+    draft.details.emplace_back("if the buffer is a pointer, pass it without the &");
+  }
   report(draft);
   return cudaErrorInvalidValue;
 }
@@ -94,6 +109,13 @@ cudaError_t check_bounds(const char* function, const char* verb, const Rows& row
 }
 
 }  // namespace
+
+detail::HostVariable::HostVariable(const volatile void* address, size_t bytes) {
+  if (bytes == ~size_t{0}) return;
+  named_variables[1] = std::exchange(named_variables[0], {address_of(address), bytes});
+}
+
+detail::HostVariable::~HostVariable() { named_variables[0] = named_variables[1] = {}; }
 
 bool check_not_freed(const char* function, const Rows& rows, const Origin& origin) {
   if (!rows.region->is_freed) return true;

@@ -63,6 +63,13 @@ inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }
 
+// Older books use these. Banks have had one width since Maxwell.
+inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*width*/) {
+  return cudaSuccess;
+}
+
 // CUDA 12's spellings, with a device number for the location.
 inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device,
                                         cudaStream_t stream = nullptr) {

@@ -194,6 +194,14 @@ cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, s
   return fill(to, pitch, value, width, height, stream, Wait::kNo);
 }
 
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
+  cudaError_t error = cudaSuccess;
+  for (size_t z = 0; z < extent.depth && error == cudaSuccess; ++z) {
+    error = cudaMemset2D(slice(to, {}, z), to.pitch, value, extent.width, extent.height);
+  }
+  return error;
+}
+
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
                                cudaMemcpyKind kind) {
   return copy_symbol(true, symbol, from, bytes, offset, kind, nullptr, Wait::kYes);

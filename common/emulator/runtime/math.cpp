@@ -67,6 +67,15 @@ unsigned permuted(unsigned long long bytes, unsigned selectors) {
   return result;
 }
 
+template <class Byte, class Word>
+Word add_byte_products(Word a, Word b, Word start) {
+  auto sum = static_cast<unsigned>(start);
+  for (int bit = 0; bit < 32; bit += 8) {
+    sum += static_cast<unsigned>(static_cast<Byte>(a >> bit) * static_cast<Byte>(b >> bit));
+  }
+  return static_cast<Word>(sum);
+}
+
 }  // namespace
 
 #define EMULATOR_DEFINE_INTRINSIC(Result, name, parameters, value) \

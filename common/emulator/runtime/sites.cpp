@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "checks/wording.h"
 #include "runtime/memory.h"
 #include "runtime/singleton.h"
 #include "runtime/thread.h"
@@ -21,6 +22,20 @@ bool is_library_file(std::string file) {
   for (const char* folder : {"common/emulator/", "/usr/include/", "/include/c++/", "/sysroot/",
                              "/lib/gcc/", "/lib/clang/", "/VC/Tools/", "/vctools/", "/mingw-w64"}) {
     if (file.find(folder) != std::string::npos) return true;
+  }
+  return false;
+}
+
+// GCC places the copy constructor and assignment that it writes for a type at the type's first
+// line. The learner needs the line that makes the copy.
+bool only_opens_a_type(const Place& place) {
+  const std::string line = source_line(place);
+  const std::size_t body = line.find('{');
+  const bool has_call = line.find('(', body == std::string::npos ? 0 : body) != std::string::npos;
+  const bool is_variable = line.find_first_of("=;") < body;  // as in `struct Point p = all[i];`
+  if (has_call || is_variable) return false;
+  for (const char* start : {"struct ", "class ", "typedef struct", "union "}) {
+    if (line.rfind(start, 0) == 0) return true;
   }
   return false;
 }
@@ -59,7 +74,8 @@ void prepare_places(const std::vector<Address>& calls) {
   const std::vector<std::vector<Place>> lines = platform::source_lines(unknown);
   for (std::size_t i = 0; i < unknown.size(); ++i) {
     for (const Place& place : lines[i]) {
-      if (!is_library_file(place.file)) places[unknown[i]].push_back(place);
+      if (is_library_file(place.file) || only_opens_a_type(place)) continue;
+      places[unknown[i]].push_back(place);
     }
   }
 }

@@ -137,6 +137,7 @@ std::string translate(Source& source) {
     if (opens_launch(source, at)) rewrite_launch(source, at);
     if (!source[at].is_word) continue;
     refuse_if_unsupported(source, at);
+    describe_copied_variables(source, at);
     if (source.is(at, "__shared__")) {
       rewrite_shared(source, at);
     } else if (source.is(at, "__launch_bounds__")) {

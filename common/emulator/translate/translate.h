@@ -16,6 +16,9 @@ std::string translate(Source& source);
 bool opens_launch(const Source& source, std::size_t index);
 void rewrite_launch(Source& source, std::size_t opener);
 
+// If `name` starts a call such as cudaMemcpy, passes on the sizes of the variables that it names.
+void describe_copied_variables(Source& source, std::size_t name);
+
 // Each takes the position of a qualifier such as __shared__ in a declaration.
 void rewrite_shared(Source& source, std::size_t qualifier);
 void rewrite_device_variable(Source& source, std::size_t qualifier);

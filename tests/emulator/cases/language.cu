@@ -140,10 +140,36 @@ CORRECT(math_intrinsics) {
   CHECK(fetch(out) == 10.75F && fetch(out + 1) == 34 && fetch(out + 2) == 12.5F);
 }
 
+__global__ void packed_integers(long long* out) {
+  out[0] = __funnelshift_l(0xab000000U, 0x12U, 40);
+  out[1] = __funnelshift_r(0x1200U, 0xabU, 8);
+  out[2] = __dp4a(0x01ff0203, 0x04050607, 100);
+  out[3] = __dp4a(0x01ff0203U, 0x04050607U, 100U);
+  out[4] = llmax(llmin(1LL << 40, 1LL << 41), -1);
+}
+CORRECT(integer_intrinsics) {
+  auto* out = fresh<long long>(5);
+  packed_integers<<<1, 1>>>(out);
+  CHECK(cudaThreadSynchronize() == cudaSuccess);
+  CHECK(fetch(out) == 0x12ab && fetch(out + 1) == 0xab000012 && fetch(out + 2) == 132);
+  CHECK(fetch(out + 3) == 1412 && fetch(out + 4) == 1LL << 40);
+}
+
+CORRECT(memset_of_a_box) {
+  cudaPitchedPtr box;
+  cudaMalloc3D(&box, make_cudaExtent(8, 3, 2));
+  cudaMemset3D(box, 1, make_cudaExtent(8, 3, 2));
+  cudaMemset3D(box, 2, make_cudaExtent(4, 2, 2));
+  const char* second_slice = static_cast<char*>(box.ptr) + 3 * box.pitch;
+  CHECK(fetch(second_slice + box.pitch + 3) == 2 && fetch(second_slice + box.pitch + 4) == 1);
+  CHECK(fetch(second_slice + 2 * box.pitch) == 1);
+}
+
 CORRECT(host_threads_and_smart_pointers) {
   const std::unique_ptr<int, decltype(&cudaFree)> out(zeros<int>(4), cudaFree);
   const auto value = std::make_shared<int>(6);
   std::vector<std::thread> threads;
+  threads.reserve(4);
   for (int i = 0; i < 4; ++i) {
     threads.emplace_back([&out, value, i] {
       with_default<<<1, 1>>>(out.get() + i, nullptr, *value + i);

@@ -27,6 +27,12 @@ EMULATOR_INLINE constexpr void once() {}
 void* device_malloc(size_t bytes);
 void device_free(void* pointer);
 
+// It puts one of these into the arguments of a copy, where it lives until the call has returned.
+struct HostVariable {
+  HostVariable(const volatile void* address, size_t bytes);  // the largest size_t if not known
+  ~HostVariable();
+};
+
 enum class Qualifier { kShared, kDevice, kConstant, kManaged };
 struct Variable {
   Qualifier qualifier;

@@ -101,6 +101,15 @@ EMULATOR_MATH(float, rsqrt, (float x), rsqrtf(x))
   EMULATOR_ARITHMETIC(X, double, __d)                                                           \
   X(unsigned, umin, (unsigned a, unsigned b), smaller(a, b))                                    \
   X(unsigned, umax, (unsigned a, unsigned b), larger(a, b))                                     \
+  X(long long, llmin, (long long a, long long b), smaller(a, b))                                \
+  X(long long, llmax, (long long a, long long b), larger(a, b))                                 \
+  X(unsigned, __funnelshift_l, (unsigned low, unsigned high, unsigned by),                      \
+    static_cast<unsigned>(joined(high, low) << by % 32 >> 32))                                  \
+  X(unsigned, __funnelshift_r, (unsigned low, unsigned high, unsigned by),                      \
+    static_cast<unsigned>(joined(high, low) >> by % 32))                                        \
+  X(int, __dp4a, (int a, int b, int c), add_byte_products<signed char>(a, b, c))                \
+  X(unsigned, __dp4a, (unsigned a, unsigned b, unsigned c),                                     \
+    add_byte_products<unsigned char>(a, b, c))                                                  \
   X(float, __fmaf_rn, (float a, float b, float c), fmaf(a, b, c))                               \
   X(double, __fma_rn, (double a, double b, double c), fma(a, b, c))                             \
   X(float, __frsqrt_rn, (float x), static_cast<float>(1 / sqrt(double{x})))                     \
