@@ -170,6 +170,7 @@ CORRECT(host_threads_and_smart_pointers) {
   const auto value = std::make_shared<int>(6);
   std::vector<std::thread> threads;
   threads.reserve(4);
+  threads.reserve(4);
   for (int i = 0; i < 4; ++i) {
     threads.emplace_back([&out, value, i] {
       with_default<<<1, 1>>>(out.get() + i, nullptr, *value + i);
