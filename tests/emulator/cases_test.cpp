@@ -18,7 +18,8 @@ void run_correct(const Case& entry) {
   }
 }
 
-// A message's second line is the source line.
+// A message's second line is the source line. Its mark may go on ", saying WORDS" to name the
+// advice.
 void run_mistake(const Case& entry) {
   emulator::set_step_limit(5000000);
   emulator::begin_expecting_findings();
@@ -29,6 +30,12 @@ void run_mistake(const Case& entry) {
   EXPECT_EQ(findings.front().kind, entry.kind) << message;
   const std::size_t source_line = message.find('\n') + 1;
   EXPECT_LT(message.find("// <- here"), message.find('\n', source_line)) << message;
+  const std::string saying = "// <- here, saying ";
+  if (const std::size_t mark = message.find(saying); mark != std::string::npos) {
+    const std::size_t words = mark + saying.size();
+    const std::string advice = message.substr(words, message.find('\n', words) - words);
+    EXPECT_NE(message.find("\n  " + advice), std::string::npos) << message;
+  }
   EXPECT_EQ(findings.size(), 1U) << "one mistake gave another finding: " << findings.back().message;
 }
 

@@ -60,8 +60,12 @@ const char* advice_for(const Thread& thread, const Race& race) {
   const Stamp other = race.earlier.stamp;
   if (other.clock < grid.launch_clock) {
     return "Streams run independently. Put both kernels in one stream, or make the second wait "
-           "with "
-           "cudaEventRecord and cudaStreamWaitEvent.";
+           "with cudaEventRecord and cudaStreamWaitEvent.";
+  }
+  if (race.mine.stamp.manner() == Manner::kVolatile && other.clock >= grid.block_clock &&
+      other.thread() / kWarpSize == thread.warp()) {
+    return "Since Volta the lanes of a warp need not run in step, and volatile does not make them. "
+           "Use shuffles, or put __syncwarp() between the reads and the writes.";
   }
   if (other.site() == race.mine.stamp.site() ||
       place_of(origin_of(other.site())).line == place_of(origin_of(race.mine.stamp.site())).line) {
@@ -71,18 +75,11 @@ const char* advice_for(const Thread& thread, const Race& race) {
   }
   if (other.clock < grid.block_clock) {
     return "Blocks run in no fixed order, and __syncthreads() does not reach across them. Write to "
-           "a "
-           "second array, split the work into two launches, or use an atomic. A value handed over "
-           "through an atomic flag needs __threadfence() first.";
-  }
-  if (race.mine.stamp.manner() == Manner::kVolatile &&
-      other.thread() / kWarpSize == thread.warp()) {
-    return "Since Volta the lanes of a warp need not run in step, and volatile does not make them. "
-           "Use shuffles, or put __syncwarp() between the reads and the writes.";
+           "a second array, split the work into two launches, or use an atomic. A value handed "
+           "over through an atomic flag needs __threadfence() first.";
   }
   return "Put a __syncthreads() between the two. A loop that reuses the memory needs two: one "
-         "after "
-         "filling it, and one after using it.";
+         "after filling it, and one after using it.";
 }
 
 void report_race(const Thread& thread, const Race& race, SiteId unless_guess) {

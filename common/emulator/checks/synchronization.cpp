@@ -36,9 +36,8 @@ void report_mask(const Thread& thread, SiteId site, const std::string& headline,
     draft->notes.push_back(note);
     draft->advice =
         "The mask must name exactly the lanes that make the call. Keep the whole warp in it, "
-        "giving "
-        "spare lanes a neutral value such as 0, or get the mask from __ballot_sync before the "
-        "branch.";
+        "giving spare lanes a value that changes nothing (0 for a sum), or get the mask from "
+        "__ballot_sync before the branch.";
   }
   grid.is_derailed = true;
 }

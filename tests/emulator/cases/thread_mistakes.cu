@@ -60,7 +60,8 @@ __global__ void lockstep_warp(int* data) {
   __shared__ volatile int sums[32];
   sums[threadIdx.x] = data[threadIdx.x];
   __syncwarp();
-  if (threadIdx.x < 16) sums[threadIdx.x] = sums[threadIdx.x] + sums[threadIdx.x + 1];  // <- here
+  const unsigned lane = threadIdx.x;
+  if (lane < 16) sums[lane] = sums[lane] + sums[lane + 1];  // <- here, saying Since Volta
 }
 MISTAKE(volatile_is_not_a_barrier, "shared-race", kHooks) {
   lockstep_warp<<<1, 32>>>(ramp<int>(32));
