@@ -7,7 +7,7 @@
 
 #include "workbook/check.h"
 
-constexpr int width = 64;
+[[maybe_unused]] constexpr int width = 64;  // unused where the #if below leaves the kernel empty
 
 // A block of four warps takes 64 rows, 16 to a warp.
 __global__ void layer_kernel(const __half* inputs, const __half* weights, float* outputs) {
