@@ -51,6 +51,11 @@ class Site(unittest.TestCase):
                 tables = len(re.findall(r"^\|[-:| ]+\|$", prose, flags=re.MULTILINE))
                 self.assertEqual(source.count('class="markdownTable"'), tables)
 
+    def test_links_and_code_keep_the_spaces_around_them(self):
+        shown = words(re.sub(r"<[^>]*>", "", self.source("index.html")))
+        self.assertTrue("Then read lesson 01. workbook.py check shows" in shown)
+
     def test_the_search_knows_the_lessons_text(self):
         self.assertTrue("wavefront" in self.source("sections.js").lower())
         self.assertIn("sections.js", self.source("find.html"))
+        self.assertFalse("///" in self.source("find.html"))

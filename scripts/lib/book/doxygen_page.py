@@ -14,6 +14,7 @@ from pathlib import Path
 from lib.book import markdown
 from lib.project import ROOT
 
+RAW_MARK = "<raw>"
 CPP_SUFFIXES = (".cu", ".cuh", ".cpp", ".h")
 FOLD = re.compile(r"<details>\s*<summary>(.*?)</summary>|</details>", re.DOTALL)
 SPECIAL = re.compile(rf"{markdown.LINK.pattern}|\\[|*_<>]|::|--(?=\w)|[@\\#%\"$&<]")
@@ -37,7 +38,9 @@ def code_block(code: str, is_cpp: bool) -> str:
 
 
 def raw(html: str) -> str:
-    return f"\\htmlonly{html}\\endhtmlonly<span></span>"  # without the span, a space is lost
+    """Doxygen adds a space before this, which the mark lets us remove, and without the span it
+    would drop the one after."""
+    return f"\\htmlonly{RAW_MARK}{html}\\endhtmlonly<span></span>"
 
 
 def code_span(code: str) -> str:

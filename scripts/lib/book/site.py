@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 from lib.book import markdown
-from lib.book.doxygen_page import Translator, anchor_id, page_id
+from lib.book.doxygen_page import RAW_MARK, Translator, anchor_id, page_id
 from lib.project import ROOT, WRONG, Failure, say
 
 SETTINGS = ROOT / "docs" / "site"
@@ -31,7 +31,9 @@ def search_index(pages: list[Path]) -> str:
             if isinstance(part, markdown.Block):
                 sections[-1]["text"] += part.code
                 continue
-            for line in re.sub(r"<!--.*?-->|</?details>|</?summary>", "", part).splitlines():
+            for line in re.sub(
+                r"<!--.*?-->|</?(details|summary|code)>|\*\*", "", part
+            ).splitlines():
                 heading = markdown.HEADING.match(line)
                 if heading:
                     words = markdown.plain(heading[2])
@@ -90,4 +92,7 @@ def build(folder: Path) -> Path:
     if result.returncode != 0 or result.stderr:
         say(result.stderr.strip())
         raise Failure("Doxygen found the problems above", WRONG)
+    for page in (folder / "html").glob("*.html"):
+        text = re.sub(f" ?{RAW_MARK}", "", page.read_text(encoding="utf-8"))
+        page.write_text(text, encoding="utf-8")
     return folder / "html" / "index.html"
