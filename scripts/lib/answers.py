@@ -57,7 +57,10 @@ class Judge:
         """The verdict on the file in exercises/, which is compiled only if it has changed."""
         if not exercise.source.is_file():
             path = exercise.path
-            return Verdict("failed", f"{path} is missing. `git restore {path}` brings it back.")
+            cure = f"`git restore {path}` brings it back."
+            if not (ROOT / ".git").exists():
+                cure = "Copy it from a fresh download of the workbook."
+            return Verdict("failed", f"{path} is missing. {cure}")
         folder = self._learner_folder(exercise)
         folder.mkdir(parents=True, exist_ok=True)
         stamp = folder / "built_from.txt"

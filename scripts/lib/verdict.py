@@ -68,6 +68,8 @@ def build_failure(output: str) -> Verdict:
     else:
         errors = [line for line in lines if _COMPILER_ERROR.search(line)]
         cause = f"It does not compile: {errors[0].strip()}" if errors else "It does not compile."
+        if errors and errors[0] == lines[0]:
+            lines = lines[1:]
     return Verdict("failed", _shorten("\n".join([cause, *lines])))
 
 
