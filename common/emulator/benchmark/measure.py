@@ -57,17 +57,23 @@ def run_once(command: list[str], cores: int) -> tuple[float, float]:
     return time.perf_counter() - start, megabytes
 
 
-def measure(command: list[str], cores: int, runs: int) -> str:
-    samples = [run_once(command, cores) for _ in range(runs)]
-    seconds, megabytes = map(statistics.median, zip(*samples))
-    return f"{seconds:.2f} s, {megabytes:.0f} MB"
+def measure(commands: list[tuple[list[str], int]], runs: int) -> list[str]:
+    """The commands take turns, so that a busy spell of the computer slows them all alike."""
+    rounds = [[run_once(command, cores) for command, cores in commands] for _ in range(runs)]
+    cells = []
+    for samples in zip(*rounds):
+        seconds, megabytes = zip(*samples)
+        cells.append(
+            f"{min(seconds):.2f} s ({statistics.median(seconds):.2f}), {max(megabytes):.0f} MB"
+        )
+    return cells
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "build" / "emulator")
     parser.add_argument("--against", type=Path, help="another checkout, with a build/emulator")
-    parser.add_argument("--runs", type=int, default=5, help="of which the median is shown")
+    parser.add_argument("--runs", type=int, default=5, help="the best and the median are shown")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         program = build_program(ROOT, arguments.folder, Path(scratch, "this"))
@@ -77,9 +83,8 @@ def main() -> None:
             columns["The other checkout"] = (program, 1)
         print(f"| Program | {' | '.join(columns)} |\n|---|{'---:|' * len(columns)}")
         for name, words in WORKLOADS.items():
-            cells = [
-                measure([path, *words], cores, arguments.runs) for path, cores in columns.values()
-            ]
+            commands = [([path, *words], cores) for path, cores in columns.values()]
+            cells = measure(commands, arguments.runs)
             print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
