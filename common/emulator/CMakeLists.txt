@@ -65,7 +65,8 @@ else()
     PRIVATE -O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> -ffp-contract=off -fno-math-errno -fno-trapping-math
     INTERFACE $<$<NOT:$<CONFIG:Debug,RelWithDebInfo>>:-g1>)
   list(FILTER sources INCLUDE REGEX "_hot\\.cpp$")
-  set_property(SOURCE ${sources} PROPERTY COMPILE_OPTIONS -O2 -ftree-vectorize)
+  set_property(SOURCE ${sources} PROPERTY COMPILE_OPTIONS -O2 -ftree-vectorize
+    $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
   set_property(SOURCE report/json_report.cpp PROPERTY COMPILE_OPTIONS -O0)
 endif()
 

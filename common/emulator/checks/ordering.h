@@ -63,7 +63,10 @@ class Ordering : public Observer {
     const bool is_alone = is_shared && cluster.barriers.size() == 1;
     return {is_shared ? std::max(cluster.start, grid_barrier_) : grid_barrier_,
             is_alone ? 0 : turns_.back().start, cluster.barriers[warp.block.rank],
-            std::max(cluster.barriers[warp.block.rank], cluster.warps[number_of(warp)].meeting)};
+            std::max(cluster.barriers[warp.block.rank], last_meeting(warp))};
+  }
+  Clock last_meeting(const Warp& warp) const {
+    return clusters_[warp.block.cluster.slot].warps[number_of(warp)].meeting;
   }
   // For a stamp that the horizon does not hide.
   bool is_ordered(Stamp earlier, const Warp& warp, unsigned lane, bool writes) const;

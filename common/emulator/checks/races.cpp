@@ -6,9 +6,10 @@
 #include <utility>
 
 #include "checks/checks.h"
+#include "checks/deferred_reads.h"
 #include "checks/race_wording.h"
 #include "checks/shadow.h"
-#include "machine/local_memory.h"
+#include "machine/gather.h"
 #include "machine/site_table.h"
 
 namespace emulator {
@@ -26,20 +27,52 @@ class RaceCheck : public Ordering {
     }
   }
 
+  void on_end(Cluster& cluster) override {
+    if (deferred_.block() == &cluster.blocks.front()) deferred_.start(nullptr);
+  }
+
+  // Other blocks of a cluster, and copies in flight, may write whatever this block does.
+  void on_barrier(Block& block, const std::vector<Waiting>& waiting) override {
+    if (deferred_.block() != &block) check_deferred_reads();
+    deferred_.start(block.cluster.blocks.size() == 1 && !uses_copies_ ? &block : nullptr);
+    Ordering::on_barrier(block, waiting);
+  }
+
   void on_access(const Access& access) override {
+    if (access.region == nullptr) {
+      if (deferred_.defer(access, now(), last_meeting(access.warp))) return;
+    } else if (access.region->space == Space::kConstant ||
+               access.region->space == Space::kLiteral ||
+               (!access.writes() && access.warp.core.has_separate_output())) {
+      return;
+    }
+    check_now(access);
+  }
+
+ private:
+  EMULATOR_NEVER_INLINE void check_now(const Access& access) {
+    if (access.region == nullptr && deferred_.block() != nullptr) check_deferred_reads();
+    const Manner manner =
+        access.request.manner == Manner::kPlain ? Manner::kPlain : synchronize(access);
+    check(access, manner, manner == Manner::kPending ? kNever : now(),
+          horizon(access.warp, access.region == nullptr));
+  }
+
+  EMULATOR_NEVER_INLINE void check_deferred_reads() {
+    deferred_.replay([&](const Access& access, Clock clock, Clock meeting) {
+      Horizon then = horizon(access.warp, true);
+      then.meeting = std::max(then.barrier, meeting);
+      check(access, Manner::kPlain, clock, then);
+    });
+  }
+
+  void check(const Access& access, Manner manner, Clock clock, const Horizon& horizon) {
     const Request& request = access.request;
-    if (access.region != nullptr &&
-        (access.region->space == Space::kConstant || access.region->space == Space::kLiteral))
-      return;
-    if (access.region != nullptr && !access.writes() && access.warp.core.has_separate_output())
-      return;
-    const Manner manner = request.manner == Manner::kPlain ? Manner::kPlain : synchronize(access);
     const std::uint32_t number = std::min(sites_.number_of(request.site), Stamp::kMostSites - 1);
     const Visit visit{access,
                       shadow_of(access),
-                      horizon(access.warp, access.region == nullptr),
-                      {manner == Manner::kPending ? kNever : now(),
-                       Stamp::signature(number, manner) + thread_of(access.warp, 0)}};
+                      horizon,
+                      {clock, Stamp::signature(number, manner) + thread_of(access.warp, 0)}};
     if (request.validates_guess) excuse_first_guess(visit);
     for (unsigned run = 0; run < access.shape.run_count; ++run) {
       if (manner != Manner::kAtomic) run = pass_runs(visit, run);
@@ -47,8 +80,8 @@ class RaceCheck : public Ordering {
     }
   }
 
- private:
   void forget_accesses() override {
+    deferred_.start(nullptr);
     shadows_.clear();
     recent_ = {};
   }
@@ -72,6 +105,7 @@ class RaceCheck : public Ordering {
   Manner synchronize(const Access& access) {
     const Request& request = access.request;
     has_pending_copies_ |= request.manner == Manner::kPending;
+    uses_copies_ |= has_pending_copies_;
     if (request.manner != Manner::kVolatile && request.manner != Manner::kAtomic)
       return request.manner;
     if (request.operation != Operation::kStore) acquire(access.warp);
@@ -203,7 +237,8 @@ class RaceCheck : public Ordering {
   std::unordered_map<std::uint64_t, Shadow> shadows_;
   std::array<std::pair<std::uint64_t, Shadow*>, 8> recent_{};
   Stamp excused_{};  // the last that was found to be ordered before this lane's access
-  bool has_pending_copies_ = false;
+  DeferredReads deferred_;
+  bool has_pending_copies_ = false, uses_copies_ = false;  // in this cluster; in the launch
 };
 
 }  // namespace

@@ -17,8 +17,26 @@ class UninitializedCheck : public Observer {
     shared_[cluster.slot].assign(words_per_block_ * cluster.blocks.size(), 0);
   }
 
+  // Most reads lie close together, amid bytes that have all been written.
   void on_access(const Access& access) override {
     if (access.region != nullptr && !access.region->written) return;
+    const Shape& shape = access.shape;
+    const std::size_t first = access.at(shape.lowest);
+    const std::size_t last = access.at(shape.highest) + shape.bytes - 1;
+    if (!access.writes()) {
+      if (access.region != nullptr) {
+        if (access.region->written->has_whole_pages(first, last)) return;
+      } else if (last / 64 - first / 64 < 3) {
+        const std::uint64_t* flags = flags_of(*access.owner);
+        if (~(flags[first / 64] & flags[(first / 64 + last / 64) / 2] & flags[last / 64]) == 0)
+          return;
+      }
+    }
+    check_pieces(access);
+  }
+
+ private:
+  EMULATOR_NEVER_INLINE void check_pieces(const Access& access) {
     const Shape& shape = access.shape;
     if (access.request.operation != Operation::kStore) {
       bool is_written = true;
@@ -30,7 +48,6 @@ class UninitializedCheck : public Observer {
       mark(access, access.at(shape.pieces[i].offset), shape.pieces[i].bytes);
   }
 
- private:
   // One bit for each byte.
   std::uint64_t* flags_of(const Block& block) {
     return &shared_[block.cluster.slot][block.rank * words_per_block_];

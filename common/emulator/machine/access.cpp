@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "machine/core.h"
+#include "machine/gather.h"
 #include "machine/local_memory.h"
 
 namespace emulator {
@@ -79,27 +80,23 @@ EMULATOR_ALWAYS_INLINE void show(const Access& access) {
 template <unsigned Count>
 EMULATOR_ALWAYS_INLINE void load_run(std::uint32_t* to, const unsigned char* from,
                                      bool is_broadcast) {
-  std::uint32_t words[Count];
-  if (is_broadcast) {
-    std::memcpy(words, from, 4);
-    for (unsigned i = 0; i < Count; ++i) to[i] = words[0];
-    return;
-  }
-  for (std::size_t i = 0; i < Count; ++i) std::memcpy(words + i, from + 4 * i, 4);
-  for (unsigned i = 0; i < Count; ++i) to[i] = words[i];
+  if (!is_broadcast) return copy_words<Count>(to, from);
+  std::uint32_t word = 0;
+  std::memcpy(&word, from, 4);
+  for (unsigned i = 0; i < Count; ++i) to[i] = word;
 }
 
 EMULATOR_ALWAYS_INLINE void load(const Access& access) {
   const Shape& shape = access.shape;
-  if (shape.bytes != 4) {
-    for (const unsigned lane : Each{shape.lanes})
-      to_values(access.request, lane, access.data + shape.offset_of(lane));
-    return;
+  if (shape.bytes != 4 || shape.run_count > 4) {
+    return gather(access.request, access.data, shape.offsets, shape.lanes);
   }
-  for (unsigned i = 0; i < shape.run_count; ++i) {
+  std::uint32_t* const words = access.request.values->words;
+  const unsigned char* const data = access.data;
+  for (unsigned i = 0, count = shape.run_count; i < count; ++i) {
     const Shape::Run run = shape.runs[i];
-    std::uint32_t* to = access.request.values->words + run.first_lane;
-    const unsigned char* from = access.data + run.offset;
+    std::uint32_t* to = words + run.first_lane;
+    const unsigned char* from = data + run.offset;
     if (run.lanes == 32) {
       load_run<32>(to, from, run.is_broadcast);
     } else if (run.lanes == 16) {
@@ -115,8 +112,7 @@ void store(const Access& access) {
   const Shape& shape = access.shape;
   if (shape.bytes == 4 && shape.runs[0].lanes == kWarpSize && !shape.runs[0].is_broadcast)
     return static_cast<void>(std::memcpy(access.data, access.request.values, sizeof(Row)));
-  for (const unsigned lane : Each{shape.lanes})
-    from_values(access.request, lane, access.data + shape.offset_of(lane));
+  scatter(access.request, access.data, shape.offsets, shape.lanes);
 }
 
 std::uint64_t fingerprint(const Access& access, const Row& values) {
@@ -255,75 +251,90 @@ EMULATOR_NEVER_INLINE void perform_slowly(Warp& warp, const Request& request, Ac
   Sorter(warp, request, memo).perform();
 }
 
+// How far each lane's address is from the first lane's, in the low words and in the high ones. It
+// is 0 for lanes that take no part.
+struct Distances {
+  Row low, high;
+
+  EMULATOR_ALWAYS_INLINE Distances(const Row* addresses, Lanes lanes) {
+    const std::uint32_t first_low = addresses[0].words[first_of(lanes)];
+    const std::uint32_t first_high = addresses[1].words[first_of(lanes)];
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+      const std::uint32_t mask =
+          0U - static_cast<std::uint32_t>((lanes & kLaneBits.words[lane]) != 0);
+      low.words[lane] = (addresses[0].words[lane] - first_low) & mask;
+      high.words[lane] = (addresses[1].words[lane] ^ first_high) & mask;
+    }
+  }
+
+  EMULATOR_ALWAYS_INLINE bool equal(const Row& offsets) const {
+    std::uint32_t differences = 0;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+      differences |= (low.words[lane] ^ offsets.words[lane]) | high.words[lane];
+    return differences == 0;
+  }
+};
+
+// False if the lanes are too far apart to have a shape.
+EMULATOR_NEVER_INLINE bool take_shape(Warp& warp, const Request& request, Shape& shape) {
+  const Distances distances(request.addresses, request.lanes);
+  if (!distances.equal(distances.low)) return false;
+  shape.offsets = distances.low;
+  shape.lanes = request.lanes;
+  shape.bytes = request.bytes;
+  shape.serial = warp.core.next_shape_serial();
+  shape.analyze();
+  return true;
+}
+
+// False unless all lanes go to one good address.
+EMULATOR_ALWAYS_INLINE bool perform_locally(Warp& warp, const Request& request,
+                                            std::uint64_t address) {
+  static constexpr Row kUniform{};
+  if (!Distances(request.addresses, request.lanes).equal(kUniform) ||
+      !is_in_frames(warp, address, request.bytes) || (address & (request.bytes - 1)) != 0 ||
+      request.operation == Operation::kAtomic)
+    return false;
+  if (warp.core.shows_local_accesses) {
+    for (Observer* observer : warp.core.observers) observer->on_local_access(warp, request);
+  }
+  if (request.bytes < 4) {
+    move_local(warp, request, request.lanes, address);
+    return true;
+  }
+  Row* rows = warp.local_rows() + static_cast<std::uint32_t>(address) / 4;
+  const bool loads = request.operation == Operation::kLoad;
+  assign(loads ? request.values : rows, loads ? rows : request.values, request.bytes / 4,
+         request.lanes);
+  return true;
+}
+
 // The usual case: all lanes go where this instruction went last time, or to one local address.
 EMULATOR_ALWAYS_INLINE void perform_quickly(Warp& warp, const Request& request) {
   const Lanes lanes = request.lanes;
   if (lanes == 0) return;
-  const Row& low = request.addresses[0];
-  const Row& high = request.addresses[1];
-  const std::uint32_t first_low = low.words[first_of(lanes)];
-  const std::uint32_t first_high = high.words[first_of(lanes)];
-  const std::uint64_t address =
-      (std::uint64_t{first_high} << 32 | first_low) + static_cast<std::uint64_t>(request.offset);
+  const auto base = get<std::uint64_t>(request.addresses, first_of(lanes));
+  const std::uint64_t address = base + static_cast<std::uint64_t>(request.offset);
   const bool is_local = window_of(address) == Window::kLocal;
+  if (is_local && perform_locally(warp, request, address)) return;
+
   AccessMemo& memo =
       warp.core.memo_for(is_local ? 0 : request.site, request.operation != Operation::kLoad);
   Shape& shape = memo.shape;
+  if (address - memo.begin >= memo.bytes) return perform_slowly(warp, request, memo);
+  const bool is_same = shape.lanes == lanes && shape.bytes == request.bytes &&
+                       Distances(request.addresses, lanes).equal(shape.offsets);
+  if (!is_same && !take_shape(warp, request, shape)) return perform_slowly(warp, request, memo);
 
-  Row offsets;
-  Row differences;  // of the high words
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    offsets.words[lane] = low.words[lane] - first_low;
-    differences.words[lane] = high.words[lane] ^ first_high;
-  }
-  if (lanes != kAllLanes) {
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-      const std::uint32_t mask =
-          0U - static_cast<std::uint32_t>((lanes & kLaneBits.words[lane]) != 0);
-      offsets.words[lane] &= mask;
-      differences.words[lane] &= mask;
-    }
-  }
-  static constexpr Row kUniform{};
-  const Row& expected = is_local ? kUniform : shape.offsets;
-  std::uint32_t is_spread = 0;
-  std::uint32_t is_new = 0;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    is_spread |= differences.words[lane];
-    is_new |= offsets.words[lane] ^ expected.words[lane];
-  }
-
-  if (is_local) {
-    if ((is_spread | is_new) == 0 && is_in_frames(warp, address, request.bytes) &&
-        (address & (request.bytes - 1)) == 0 && request.operation != Operation::kAtomic) {
-      if (warp.core.shows_local_accesses) {
-        for (Observer* observer : warp.core.observers) observer->on_local_access(warp, request);
-      }
-      if (request.bytes < 4) return move_local(warp, request, lanes, address);
-      Row* rows = warp.local_rows() + static_cast<std::uint32_t>(address) / 4;
-      const bool loads = request.operation == Operation::kLoad;
-      return assign(loads ? request.values : rows, loads ? rows : request.values, request.bytes / 4,
-                    lanes);
-    }
-  } else if (is_spread == 0 && address - memo.begin < memo.bytes) {
-    if (is_new != 0 || shape.lanes != lanes || shape.bytes != request.bytes) {
-      shape.offsets = offsets;
-      shape.lanes = lanes;
-      shape.bytes = request.bytes;
-      shape.serial = warp.core.next_shape_serial();
-      shape.analyze();
-    }
-    const Target target{memo.begin, memo.bytes, memo.region, memo.shared_offset};
-    const std::int64_t lowest = std::int64_t{first_low} + shape.lowest;
-    const std::int64_t highest = std::int64_t{first_low} + shape.highest;
-    if (((lowest | highest) >> 32) == 0 &&
-        ((address | shape.misalignment) & (request.bytes - 1)) == 0 &&
-        target.holds(address + static_cast<std::uint64_t>(shape.lowest),
-                     static_cast<std::size_t>(highest - lowest) + request.bytes)) {
-      return carry_out(access_to(warp, request, shape, target, address, true));
-    }
-  }
-  perform_slowly(warp, request, memo);
+  const Target target{memo.begin, memo.bytes, memo.region, memo.shared_offset};
+  const std::int64_t lowest = std::int64_t{static_cast<std::uint32_t>(base)} + shape.lowest;
+  const std::int64_t highest = std::int64_t{static_cast<std::uint32_t>(base)} + shape.highest;
+  if (((lowest | highest) >> 32) != 0 ||
+      ((address | shape.misalignment) & (request.bytes - 1)) != 0 ||
+      !target.holds(address + static_cast<std::uint64_t>(shape.lowest),
+                    static_cast<std::size_t>(highest - lowest) + request.bytes))
+    return perform_slowly(warp, request, memo);
+  carry_out(access_to(warp, request, shape, target, address, true));
 }
 
 EMULATOR_WIDE void perform_wide(Warp& warp, const Request& request) {

@@ -23,8 +23,9 @@ struct Instruction {
   Slot operands[6] = {};  // destinations first
   Slot predicate{};
   Guard guard = Guard::kNone;
-  bool is_branch =
-      false;  // `offset` is a statement, until the decoder puts the target in `details`
+  // Its `offset` is a statement, until the decoder puts the target in `details`.
+  bool is_branch = false;
+  bool only_jumps_forward = false;  // so the warp need not call `run` unless its lanes part
   // These three mean whatever the handler likes.
   std::uint32_t variant = 0;
   std::int64_t offset = 0;

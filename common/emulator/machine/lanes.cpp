@@ -3,16 +3,31 @@
 
 namespace emulator {
 
-void blend(Row* to, const Row* from, unsigned rows, Lanes lanes) {
+namespace {
+
+EMULATOR_ALWAYS_INLINE void blend_rows(Row* to, const Row* from, unsigned rows, Lanes lanes) {
   for (unsigned row = 0; row < rows; ++row) {
-    Row result;
+    EMULATOR_LANES_ARE_INDEPENDENT
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
       const std::uint32_t keep =
           0U - static_cast<std::uint32_t>((lanes & kLaneBits.words[lane]) == 0);
-      result.words[lane] = (to[row].words[lane] & keep) | (from[row].words[lane] & ~keep);
+      to[row].words[lane] = (to[row].words[lane] & keep) | (from[row].words[lane] & ~keep);
     }
-    to[row] = result;
   }
+}
+
+EMULATOR_WIDE void blend_wide(Row* to, const Row* from, unsigned rows, Lanes lanes) {
+  blend_rows(to, from, rows, lanes);
+}
+
+// A launch from a global's constructor may find this still false, which is only slower.
+const bool kBlendsWide = has_wide_vectors();
+
+}  // namespace
+
+void blend(Row* to, const Row* from, unsigned rows, Lanes lanes) {
+  if (kBlendsWide) return blend_wide(to, from, rows, lanes);
+  blend_rows(to, from, rows, lanes);
 }
 
 bool has_wide_vectors() {

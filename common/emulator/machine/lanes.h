@@ -15,6 +15,20 @@
 #define EMULATOR_NEVER_INLINE __attribute__((noinline))
 #endif
 
+// Before a loop in which each iteration touches only its own lane, though the rows may overlap.
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed"  // not every such loop can be vectorized
+#define EMULATOR_LANES_ARE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#elif defined(__GNUC__)
+#define EMULATOR_LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
+#else
+#define EMULATOR_LANES_ARE_INDEPENDENT __pragma(loop(ivdep))
+#endif
+
+#if defined(__SSE2__) || defined(_M_X64)
+#include <emmintrin.h>
+#endif
+
 namespace emulator {
 
 constexpr unsigned kWarpSize = 32, kMaxThreads = 1024;
@@ -107,22 +121,25 @@ EMULATOR_ALWAYS_INLINE void set(Row* rows, unsigned lane, T value) {
 #endif
 bool has_wide_vectors();
 
+// A plain copy goes 16 bytes at a time, and a wider load of what it has just stored stalls.
+template <unsigned Count>
+EMULATOR_ALWAYS_INLINE void copy_words(void* to, const void* from) {
+#ifdef __GNUC__
+  typedef std::uint32_t Octet  // NOLINT(modernize-use-using): an alias would lose the alignment
+      __attribute__((vector_size(32), aligned(1), may_alias));
+  for (unsigned i = 0; i < Count / 8; ++i)
+    static_cast<Octet*>(to)[i] = static_cast<const Octet*>(from)[i];
+#else
+  std::memmove(to, from, 4 * Count);
+#endif
+}
+
 // Lanes that have parted use the same rows for different things, so nothing may ever change the
 // words of a lane that is not running.
 void blend(Row* to, const Row* from, unsigned rows, Lanes lanes);
 EMULATOR_ALWAYS_INLINE void assign(Row* to, const Row* from, unsigned rows, Lanes lanes) {
   if (lanes != kAllLanes) return blend(to, from, rows, lanes);
-#ifdef __GNUC__
-  // A plain copy goes 16 bytes at a time, and a wider load of what it has just stored stalls.
-  using Octet = std::uint32_t __attribute__((vector_size(32), may_alias));
-  for (std::size_t row = 0; row < rows; ++row) {
-    auto* into = reinterpret_cast<Octet*>(to + row);
-    const auto* out_of = reinterpret_cast<const Octet*>(from + row);
-    into[0] = out_of[0], into[1] = out_of[1], into[2] = out_of[2], into[3] = out_of[3];
-  }
-#else
-  for (unsigned row = 0; row < rows; ++row) to[row] = from[row];
-#endif
+  for (unsigned row = 0; row < rows; ++row) copy_words<kWarpSize>(to + row, from + row);
 }
 
 EMULATOR_ALWAYS_INLINE Row row_of(std::uint32_t word) {
@@ -131,11 +148,32 @@ EMULATOR_ALWAYS_INLINE Row row_of(std::uint32_t word) {
   return row;
 }
 
+EMULATOR_ALWAYS_INLINE void fill(Row* to, std::uint32_t word, Lanes lanes) {
+  if (lanes == kAllLanes) {
+    for (std::uint32_t& each : to->words) each = word;
+  } else {
+    const Row row = row_of(word);
+    blend(to, &row, 1, lanes);
+  }
+}
+
 EMULATOR_ALWAYS_INLINE Lanes nonzero_lanes(const Row& row) {
+#if defined(__SSE2__) || defined(_M_X64)
+  // Packing saturates, so a word that is not zero becomes a byte that is not zero.
+  const auto* quads = reinterpret_cast<const __m128i*>(&row);
+  Lanes zeros = 0;
+  for (unsigned first = 0; first < kWarpSize; first += 16, quads += 4) {
+    const __m128i bytes =
+        _mm_packs_epi16(_mm_packs_epi32(quads[0], quads[1]), _mm_packs_epi32(quads[2], quads[3]));
+    zeros |= static_cast<Lanes>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, __m128i{}))) << first;
+  }
+  return ~zeros;
+#else
   Lanes lanes = 0;
   for (unsigned lane = 0; lane < kWarpSize; ++lane)
     lanes |= kLaneBits.words[lane] & (0U - static_cast<Lanes>(row.words[lane] != 0));
   return lanes;
+#endif
 }
 
 }  // namespace emulator

@@ -14,10 +14,14 @@ EMULATOR_ALWAYS_INLINE void apply(Warp& warp, const Instruction& instruction,
                                   Result (* /*signature*/)(Inputs...),
                                   std::index_sequence<Index...> /*operands*/) {
   const Row* const inputs[] = {warp.rows(instruction.operands[1 + Index])...};
-  Row result[kRowsOf<Result>];
+  Row* const destination = warp.rows(instruction.operands[0]);
+  const Lanes active = warp.active;
+  Row spare[kRowsOf<Result>];
+  Row* const result = active == kAllLanes ? destination : spare;
+  EMULATOR_LANES_ARE_INDEPENDENT
   for (unsigned lane = 0; lane < kWarpSize; ++lane)
     set<Result>(result, lane, Function(get<Inputs>(inputs[Index], lane)...));
-  warp.write(instruction.operands[0], result, kRowsOf<Result>);
+  if (active != kAllLanes) blend(destination, spare, kRowsOf<Result>, active);
 }
 
 template <class Result, class... Inputs>

@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <atomic>
 #include <deque>
-
 #include <system_error>
 #include <thread>
+#include <tuple>
+#include <utility>
 
 #include "machine/core.h"
 #include "machine/journal.h"
@@ -29,8 +30,11 @@ struct ReadsItsOutput {};
 // is enough to know which regions are read.
 class Surveyor : public Observer {
  public:
-  Surveyor(Journal& journal, const std::atomic<bool>& is_lost, Sharing sharing)
-      : journal_(journal), is_lost_(is_lost), follows_reads_(sharing == Sharing::kInPlace) {}
+  Surveyor(Journal& journal, const std::atomic<bool>& is_lost, const Grid& grid)
+      : journal_(journal),
+        is_lost_(is_lost),
+        follows_reads_(grid.program->sharing == Sharing::kInPlace),
+        is_alone_(grid.cores == 1) {}
 
   void on_start(Cluster& /*cluster*/) override {
     if (is_lost_) throw NeedsOneCore();
@@ -42,9 +46,9 @@ class Surveyor : public Observer {
     if (access.writes()) {
       note(written_, *access.region);
       if (includes(read_, *access.region)) throw ReadsItsOutput();
-      journal_.save(access);
+      save(access);
     }
-    for (unsigned i = 0; i < access.shape.piece_count; ++i) {
+    for (unsigned i = 0; i < access.shape.piece_count && !is_alone_; ++i) {
       const Shape::Piece& piece = access.shape.pieces[i];
       footprint_.add(*access.region, access.at(piece.offset), piece.bytes,
                      access.writes() ? Footprint::Use::kWrite : Footprint::Use::kRead);
@@ -60,6 +64,14 @@ class Surveyor : public Observer {
   }
 
  private:
+  // The journal is shared, and most stores go to the page that the last one went to.
+  void save(const Access& access) {
+    const std::tuple pages(access.region, access.at(access.shape.lowest) / kPageBytes,
+                           (access.at(access.shape.highest) + access.shape.bytes - 1) / kPageBytes);
+    if (access.shape.piece_count == 1 && std::exchange(saved_, pages) == pages) return;
+    journal_.save(access);
+  }
+
   using Regions = std::vector<const Region*>;  // in order
   static bool includes(const Regions& regions, const Region& region) {
     return std::binary_search(regions.begin(), regions.end(), &region, std::less<>());
@@ -71,8 +83,9 @@ class Surveyor : public Observer {
 
   Journal& journal_;
   const std::atomic<bool>& is_lost_;
-  const bool follows_reads_;
+  const bool follows_reads_, is_alone_;
   Regions read_, written_;
+  std::tuple<Region*, std::size_t, std::size_t> saved_{};  // and its first and last page
   Footprint footprint_;
 };
 
@@ -82,11 +95,10 @@ class Attempt {
  public:
   Attempt(const Grid& grid, DeviceState& device, Audience& audience) : grid_(grid) {
     const std::uint64_t count = std::min<std::uint64_t>(grid.cores, clusters_of(grid));
-    share_ = std::max<std::uint64_t>(1, clusters_of(grid) / (16 * count));
+    share_ = std::max<std::uint64_t>(1, clusters_of(grid) / (64 * count));
     for (std::uint64_t i = 0; i < count; ++i) {
       std::vector<Observer*> observers = audience.observers_for_a_core();
-      observers.insert(observers.begin(),
-                       &surveyors_.emplace_back(journal_, is_lost_, grid.program->sharing));
+      observers.insert(observers.begin(), &surveyors_.emplace_back(journal_, is_lost_, grid));
       cores_.emplace_back(grid, device, observers, true);
     }
   }

@@ -29,20 +29,4 @@ void move_local(Warp& warp, const Request& request, Lanes lanes, std::uint64_t a
   assign(loads ? request.values : rows, &result, 1, lanes);
 }
 
-void to_values(const Request& request, unsigned lane, const unsigned char* bytes) {
-  if (request.bytes < 4) {
-    request.values->words[lane] =
-        request.bytes == 1 ? bytes[0] : bytes[0] | unsigned{bytes[1]} << 8;
-  }
-  for (std::size_t row = 0; row < request.bytes / 4; ++row)
-    std::memcpy(&request.values[row].words[lane], bytes + 4 * row, 4);
-}
-
-void from_values(const Request& request, unsigned lane, unsigned char* bytes) {
-  if (request.bytes < 4) bytes[0] = static_cast<unsigned char>(request.values->words[lane]);
-  if (request.bytes == 2) bytes[1] = static_cast<unsigned char>(request.values->words[lane] >> 8);
-  for (std::size_t row = 0; row < request.bytes / 4; ++row)
-    std::memcpy(bytes + 4 * row, &request.values[row].words[lane], 4);
-}
-
 }  // namespace emulator

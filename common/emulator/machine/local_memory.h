@@ -14,8 +14,4 @@ inline bool is_in_frames(const Warp& warp, std::uint64_t address, std::size_t by
 // For some lanes that all have this address, which has been checked.
 void move_local(Warp& warp, const Request& request, Lanes lanes, std::uint64_t address);
 
-// Between one lane's part of Request::values and some bytes.
-void to_values(const Request& request, unsigned lane, const unsigned char* bytes);
-void from_values(const Request& request, unsigned lane, unsigned char* bytes);
-
 }  // namespace emulator

@@ -68,9 +68,8 @@ void Warp::make_room(const Frame& frame, Lanes lanes) {
     registers_.resize(frame.first_row + routine.rows);
   if (locals_.size() < frame.first_local_row + routine.local_rows)
     locals_.resize(frame.first_local_row + routine.local_rows);
-  const Row poisoned = row_of(kPoison);
   for (std::uint32_t row = routine.parameter_rows; row < routine.local_rows; ++row)
-    assign(&locals_[frame.first_local_row + row], &poisoned, 1, lanes);
+    fill(&locals_[frame.first_local_row + row], kPoison, lanes);
 }
 
 void Warp::enter(Frame& frame) {
@@ -266,14 +265,26 @@ void Warp::run_path() {
   const Instruction* instruction = path_.next;
   do {
     ++steps;
+    const Lanes lanes =
+        instruction->guard == Guard::kNone ? path_.lanes : lanes_where(*instruction);
+    if (!ShowsInstructions && lanes == 0) {
+      ++instruction;
+      continue;
+    }
+    if (!ShowsInstructions && instruction->only_jumps_forward && lanes == path_.lanes &&
+        rejoin_ == nullptr) {
+      instruction = &instruction->details_as<Instruction>();
+      continue;
+    }
     path_.next = instruction + 1;
-    active = instruction->guard == Guard::kNone ? path_.lanes : lanes_where(*instruction);
+    active = lanes;
     if constexpr (ShowsInstructions) {
       for (Observer* observer : core.observers) observer->on_instruction(*this, *instruction);
     }
     if (active != 0) instruction->run(*this, *instruction);
     instruction = path_.next;
   } while (instruction != nullptr && instruction != rejoin_);
+  path_.next = instruction;
   if (instruction != nullptr) park();
   block.steps += steps;
   core.outcome.steps += steps;

@@ -65,6 +65,10 @@ class Warp {
   EMULATOR_ALWAYS_INLINE void write(Slot slot, const Row* values, unsigned count) const {
     assign(rows(slot), values, count, active);
   }
+  EMULATOR_ALWAYS_INLINE void write_to_all(Slot slot, std::uint64_t value) const {
+    fill(rows(slot), static_cast<std::uint32_t>(value), active);
+    fill(rows(slot) + 1, static_cast<std::uint32_t>(value >> 32), active);
+  }
   SiteId site_of(const Instruction& instruction) const {
     return path_.frame->context->site_of(instruction);
   }

@@ -24,6 +24,14 @@ class Written {
   bool prepare_to_read(std::size_t offset, std::size_t bytes);
   void prepare_to_write(std::size_t offset, std::size_t bytes);
 
+  // A quick test of the pages from one byte to another. If it is false, they may still be written.
+  bool has_whole_pages(std::size_t first, std::size_t last) const {
+    const auto is_whole = [&](std::size_t offset) {
+      return pages_[offset / kPageBytes].load(std::memory_order_acquire) == &all_;
+    };
+    return last / kPageBytes - first / kPageBytes < 2 && is_whole(first) && is_whole(last);
+  }
+
   std::size_t count(std::size_t offset, std::size_t bytes);       // of those that have been written
   std::vector<Span> gaps(std::size_t offset, std::size_t bytes);  // counted from `offset`
   void forget(std::size_t offset, std::size_t bytes);

@@ -17,27 +17,30 @@ Counter::Entry::Entry(std::size_t key) {
   tally.kind = static_cast<Kind>(key % kKinds);
 }
 
-Counter::Entry& Counter::entry_for(SiteId site, Kind kind) {
+EMULATOR_ALWAYS_INLINE Counter::Entry& Counter::entry_for(SiteId site, Kind kind) {
   Entry& entry = entries_[site * kKinds + static_cast<std::size_t>(kind)];
   ++now_.second;
   if (entry.tally.requests == 0) entry.first_seen = now_;
   return entry;
 }
 
-Counter::Shares& Counter::shares_of(const Warp& warp) {
+EMULATOR_ALWAYS_INLINE Counter::Shares& Counter::shares_of(const Warp& warp) {
   const Block& block = warp.block;
   const std::size_t index =
       (block.cluster.slot * blocks_in_cluster_ + block.rank) * warps_in_block_ + warp.index;
-  if (index >= shares_.size()) shares_.resize(index + 1);
   return shares_[index];
 }
 
 void Counter::on_end(Cluster& cluster) {
   for (const Block& block : cluster.blocks) {
     for (const Warp& warp : block.warps) {
-      const Shares shares = std::exchange(shares_of(warp), {});
-      const std::uint64_t most = *std::max_element(shares.of_lane, std::end(shares.of_lane));
-      busiest_thread_ = std::max(busiest_thread_, shares.of_all + most);
+      Shares& shares = shares_of(warp);
+      std::uint64_t most = 0;
+      if (!std::exchange(shares.is_even, true)) {
+        for (std::uint64_t& of_lane : shares.of_lane)
+          most = std::max(most, std::exchange(of_lane, 0));
+      }
+      busiest_thread_ = std::max(busiest_thread_, std::exchange(shares.of_all, 0) + most);
     }
   }
 }
@@ -45,6 +48,8 @@ void Counter::on_end(Cluster& cluster) {
 void Counter::on_start(Cluster& cluster) {
   blocks_in_cluster_ = cluster.blocks.size();
   warps_in_block_ = cluster.blocks.front().warps.size();
+  shares_.resize(
+      std::max(shares_.size(), (cluster.slot + 1) * blocks_in_cluster_ * warps_in_block_));
   now_ = {cluster.index, 0};
   if (saw_idle_lanes_) is_sampling_ = false;
 }
@@ -91,6 +96,7 @@ void Counter::on_access(const Access& access) {
   if (shape.lanes == kAllLanes) {
     ++shares.of_all;
   } else {
+    shares.is_even = false;
     for (const unsigned lane : Each{shape.lanes}) ++shares.of_lane[lane];
   }
 

@@ -38,6 +38,7 @@ class Counter : public Observer {
   // The requests that each lane of a warp has taken part in.
   struct Shares {
     std::uint64_t of_all = 0, of_lane[kWarpSize] = {};
+    bool is_even = true;  // `of_lane` is all zeros
   };
 
   Shares& shares_of(const Warp& warp);

@@ -4,7 +4,7 @@
 #include <deque>
 #include <utility>
 
-#include "machine/local_memory.h"
+#include "machine/gather.h"
 #include "platform/singleton.h"
 #include "platform/text.h"
 #include "report/findings.h"

@@ -34,6 +34,42 @@ MISTAKE(second_barrier_missing, "shared-race", kHooks) {
   reuse_tile<<<1, 64>>>(zeros<int>(128), fresh<int>(64));
 }
 
+// The race check puts off reads that follow a barrier, however many they are and however they lie.
+__global__ void read_long_then_write(int* out, int reads, bool changes_shape) {
+  __shared__ int tile[64];
+  tile[threadIdx.x] = 1;
+  __syncthreads();
+  int sum = threadIdx.x < 32 ? tile[63] : 0;
+  for (int i = 0; i < reads; ++i) sum += tile[changes_shape ? threadIdx.x * i % 32 : 0];
+  if (threadIdx.x == 32) tile[63] = sum;  // <- here
+  out[threadIdx.x] = sum;
+}
+MISTAKE(write_after_many_reads, "shared-race", kHooks) {
+  read_long_then_write<<<1, 64>>>(fresh<int>(64), 40000, false);
+}
+MISTAKE(write_after_reads_of_many_shapes, "shared-race", kHooks) {
+  read_long_then_write<<<1, 64>>>(fresh<int>(64), 600, true);
+}
+
+__global__ void rotate_in_warp(int* out, bool waits_between) {
+  __shared__ int tile[32];
+  tile[threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  if (!waits_between) __syncwarp();
+  const int next = tile[(threadIdx.x + 1) % 32];
+  if (waits_between) __syncwarp();
+  tile[threadIdx.x] = next;  // <- here
+  out[threadIdx.x] = tile[threadIdx.x];
+}
+MISTAKE(warp_meets_before_its_read, "shared-race", kHooks) {
+  rotate_in_warp<<<1, 32>>>(fresh<int>(32), false);
+}
+CORRECT(warp_meets_between_read_and_write) {
+  int* out = fresh<int>(32);
+  rotate_in_warp<<<1, 32>>>(out, true);
+  CHECK(fetch(out + 4) == 5);
+}
+
 __global__ void clear_then_count(int* out) {
   __shared__ int count;
   if (threadIdx.x == 0) count = 0;

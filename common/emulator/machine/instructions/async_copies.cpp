@@ -1,8 +1,8 @@
 // cp.async. A copy reads its source at once, and its destination holds poison until the thread
 // waits for it.
 #include "machine/core.h"
+#include "machine/gather.h"
 #include "machine/instructions/families.h"
-#include "machine/local_memory.h"
 #include "platform/text.h"
 
 namespace emulator {

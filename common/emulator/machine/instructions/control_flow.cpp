@@ -186,7 +186,7 @@ void decode_bra(Decoder& decoder) {
   const bool goes_back =
       label.kind == Kind::kLabel &&
       &decoder.routine().function->statements[label.index] <= &decoder.statement();
-  emit_branch(decoder, goes_back ? branch_back : branch, label);
+  emit_branch(decoder, goes_back ? branch_back : branch, label).only_jumps_forward = !goes_back;
 }
 
 void decode_brx(Decoder& decoder) {

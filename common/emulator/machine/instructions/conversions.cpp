@@ -107,6 +107,10 @@ void emit_between_integers(Decoder& decoder, const Form& form) {
   const uint64_t mask = low_bits(~0ULL, std::min(from, to));
   const bool is_signed = ptx::is_signed(from < to ? form.type : form.result);
   const Slot value = decoder.source(1, form.type);
+  if (to == 32 && from >= 32) {
+    decoder.emit(copy_rows(1), {decoder.destination(std::size_t{0}, form.result), value});
+    return;
+  }
   decoder.emit(to == 64 ? each_lane_vectorized<extend64>() : each_lane_vectorized<extend32>(),
                {decoder.destination(std::size_t{0}, form.result), value, decoder.constant(mask),
                 decoder.constant(is_signed ? mask / 2 + 1 : 0)});

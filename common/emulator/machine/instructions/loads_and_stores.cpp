@@ -39,8 +39,7 @@ void load_argument(Warp& warp, const Instruction& instruction) {
   for (unsigned row = 0; row < instruction.variant / 4; ++row) {
     std::uint32_t word = 0;
     std::memcpy(&word, warp.core.grid.arguments.data() + instruction.offset + 4 * row, 4);
-    const Row values = row_of(word);
-    assign(warp.rows(instruction.operands[0]) + row, &values, 1, warp.active);
+    fill(warp.rows(instruction.operands[0]) + row, word, warp.active);
   }
 }
 

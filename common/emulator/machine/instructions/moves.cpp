@@ -33,30 +33,27 @@ uint32_t with_field(uint32_t word, uint32_t field, uint32_t shift, uint32_t mask
   return (word & ~(mask << shift)) | (field & mask) << shift;
 }
 
-void write_address(Warp& warp, Slot slot, uint64_t address) {
-  const Row rows[] = {row_of(static_cast<uint32_t>(address)),
-                      row_of(static_cast<uint32_t>(address >> 32))};
-  warp.write(slot, rows, 2);
-}
-
 void address_in_frame(Warp& warp, const Instruction& instruction) {
-  write_address(warp, instruction.operands[0],
-                start_of(Window::kLocal) + uint64_t{4} * warp.frame().first_local_row +
-                    static_cast<uint64_t>(instruction.offset));
+  warp.write_to_all(instruction.operands[0], start_of(Window::kLocal) +
+                                                 uint64_t{4} * warp.frame().first_local_row +
+                                                 static_cast<uint64_t>(instruction.offset));
 }
 
 void address_in_block(Warp& warp, const Instruction& instruction) {
-  write_address(warp, instruction.operands[0],
-                SharedAddress::of(warp.block.rank, 0, 0).bits - SharedAddress::of(0, 0, 0).bits +
-                    static_cast<uint64_t>(instruction.offset));
+  warp.write_to_all(instruction.operands[0], SharedAddress::of(warp.block.rank, 0, 0).bits -
+                                                 SharedAddress::of(0, 0, 0).bits +
+                                                 static_cast<uint64_t>(instruction.offset));
 }
 
 // The windows' starts have no bits in the low word.
 void move_window(Warp& warp, const Instruction& instruction) {
   const Row* from = warp.rows(instruction.operands[1]);
-  Row result[2] = {from[0], from[1]};
-  for (uint32_t& word : result[1].words) word += instruction.variant;
-  warp.write(instruction.operands[0], result, 2);
+  Row* to = warp.rows(instruction.operands[0]);
+  Row high;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane)
+    high.words[lane] = from[1].words[lane] + instruction.variant;
+  assign(to, from, 1, warp.active);
+  assign(to + 1, &high, 1, warp.active);
 }
 
 bool is_in_window(uint64_t address, uint32_t window) {
@@ -167,13 +164,14 @@ void emit_insert(Decoder& decoder, Slot whole, Slot from, unsigned first_byte, T
 
 Slot local_address(Decoder& decoder, std::int64_t offset_in_frame) {
   const Slot slot = decoder.scratch();
-  decoder.emit(address_in_frame, {slot}).offset = offset_in_frame;
+  decoder.emit(vectorized<address_in_frame>(), {slot}).offset = offset_in_frame;
   return slot;
 }
 
 Slot shared_address(Decoder& decoder, uint64_t in_first_block) {
   const Slot slot = decoder.scratch();
-  decoder.emit(address_in_block, {slot}).offset = static_cast<std::int64_t>(in_first_block);
+  decoder.emit(vectorized<address_in_block>(), {slot}).offset =
+      static_cast<std::int64_t>(in_first_block);
   return slot;
 }
 

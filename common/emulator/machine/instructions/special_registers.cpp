@@ -2,6 +2,7 @@
 // This file is hot.
 #include "machine/core.h"
 #include "machine/instructions/families.h"
+#include "machine/lanewise.h"
 
 namespace emulator {
 namespace {
@@ -63,14 +64,15 @@ void read_thread_position(Warp& warp, const Instruction& instruction) {
              &warp.core.thread_positions[3 * warp.index + instruction.variant], 1);
 }
 
-void read_special(Warp& warp, const Instruction& instruction) {
-  const auto& special = instruction.details_as<Special>();
-  const uint64_t value = special.value(warp, instruction.variant);
-  Row rows[] = {row_of(static_cast<std::uint32_t>(value)),
-                row_of(static_cast<std::uint32_t>(value >> 32))};
-  for (unsigned lane = 1; special.kind == Special::kByLane && lane < kWarpSize; ++lane)
-    set(rows, lane, special.value(warp, lane));
-  warp.write(instruction.operands[0], rows, 2);
+void read_uniform(Warp& warp, const Instruction& instruction) {
+  warp.write_to_all(instruction.operands[0],
+                    instruction.details_as<Special>().value(warp, instruction.variant));
+}
+
+void read_by_lane(Warp& warp, const Instruction& instruction) {
+  for (const unsigned lane : Each{warp.active})
+    set(warp.rows(instruction.operands[0]), lane,
+        instruction.details_as<Special>().value(warp, lane));
 }
 
 }  // namespace
@@ -87,8 +89,10 @@ std::optional<Slot> special_register(Decoder& decoder, std::string_view name) {
   }
   if (found == nullptr && name != "%tid") return std::nullopt;
   const Slot slot = decoder.scratch();
-  Instruction& instruction =
-      decoder.emit(found != nullptr ? read_special : read_thread_position, {slot});
+  const Handler handler = found == nullptr                   ? vectorized<read_thread_position>()
+                          : found->kind == Special::kUniform ? vectorized<read_uniform>()
+                                                             : read_by_lane;
+  Instruction& instruction = decoder.emit(handler, {slot});
   instruction.details = found;
   instruction.variant = axis;
   return slot;

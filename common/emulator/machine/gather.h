@@ -1,0 +1,16 @@
+// Moves a request's values between its rows and memory, one lane at a time.
+#pragma once
+
+#include "machine/access.h"
+
+namespace emulator {
+
+// Each lane's bytes lie at its signed offset from `data`.
+void gather(const Request& request, const unsigned char* data, const Row& offsets, Lanes lanes);
+void scatter(const Request& request, unsigned char* data, const Row& offsets, Lanes lanes);
+
+// The same for one lane.
+void to_values(const Request& request, unsigned lane, const unsigned char* bytes);
+void from_values(const Request& request, unsigned lane, unsigned char* bytes);
+
+}  // namespace emulator
