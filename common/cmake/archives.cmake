@@ -1,14 +1,20 @@
-# The pinned archives of libraries.json: where they are kept, and how they are downloaded.
+# The pinned archives of libraries.json and emulator_archives.json: where they are kept, and how
+# they are downloaded.
 include_guard(GLOBAL)
 
-# Sets `result` to one field of a library's entry.
+# Sets `result` to one field of an entry, or to a false value if there is no such entry.
 function(workbook_library_field name field result)
-  file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libraries.json" table)
-  string(JSON value GET "${table}" ${name} ${field})
+  foreach(file libraries.json emulator_archives.json)
+    file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${file}" table)
+    string(JSON value ERROR_VARIABLE is_missing GET "${table}" ${name} ${field})
+    if(NOT is_missing)
+      break()
+    endif()
+  endforeach()
   set(${result} "${value}" PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to the names of all entries.
+# Sets `result` to the names of all libraries.
 function(workbook_library_names result)
   file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libraries.json" table)
   string(JSON count LENGTH "${table}")
@@ -59,6 +65,10 @@ function(workbook_download name archive failure)
     return()
   endif()
   workbook_library_field(${name} url url)
+  if(NOT url)
+    set(${failure} "there is no archive for ${name}" PARENT_SCOPE)
+    return()
+  endif()
   message(STATUS "Downloading ${url}")
   file(DOWNLOAD "${url}" "${archive}.part" STATUS status INACTIVITY_TIMEOUT 30 TLS_VERIFY ON)
   list(POP_FRONT status code reason)

@@ -7,10 +7,12 @@
 # -DWORKBOOK_CLANG_FOR=linux-x86_64 names, or `none`.
 cmake_minimum_required(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/archives.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../emulator/cmake/downloads.cmake")
 
 workbook_library_names(names)
+emulator_archives_to_gather(emulator_names)
 set(failures "")
-foreach(name IN LISTS names)
+foreach(name IN LISTS names emulator_names)
   workbook_gathered_archive(${name} archive)
   workbook_download(${name} "${archive}" failure)
   if(failure)
@@ -18,8 +20,6 @@ foreach(name IN LISTS names)
     string(APPEND failures "  ${url}\n    failed: ${failure}\n    save it as ${archive}\n")
   endif()
 endforeach()
-include("${CMAKE_CURRENT_LIST_DIR}/../emulator/cmake/downloads.cmake")
-emulator_gather(failures)
 if(failures)
   message(FATAL_ERROR
     "Some archives could not be downloaded. Run this again on a connected machine (behind a proxy, "

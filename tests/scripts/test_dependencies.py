@@ -109,6 +109,46 @@ class Archives(unittest.TestCase):
         self.gather()
         self.assertIn("tiny is there", self.configure())
 
+    def offer_cccl(self):
+        """An archive laid out as CCCL's sources are, and a project that asks for it."""
+        for name in (
+            "LICENSE",
+            "cub/cub/cub.cuh",
+            "thrust/thrust/a.h",
+            "libcudacxx/include/b",
+            "c",
+        ):
+            (self.source / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.source / name).touch()
+        shutil.make_archive(self.folder / "v1", "gztar", self.source.parent, self.source.name)
+        digest = hashlib.sha256(self.archive.read_bytes()).hexdigest()
+        table = {"cccl": {"source": "cccl", "url": self.archive.as_uri(), "sha256": digest}}
+        (self.project / "common/cmake/emulator_archives.json").write_text(json.dumps(table))
+        (self.project / "CMakeLists.txt").write_text(
+            PROJECT[: PROJECT.index("include")] + "include(common/emulator/cmake/cccl.cmake)\n"
+            'emulator_find_cccl(folders)\nmessage(STATUS "CCCL is in ${folders}.")\n'
+        )
+        return self.project / "build" / "emulator"
+
+    def test_only_the_wanted_parts_of_an_archive_are_kept(self):
+        folder = self.offer_cccl()
+        self.assertIn("libcudacxx/include.", self.configure())
+        kept = sorted(each.name for each in folder.rglob("*") if each.is_file())
+        self.assertEqual(kept, ["LICENSE", "a.h", "b", "cub.cuh"])
+
+    @unittest.skipIf(os.name == "nt", "the stand-in for conda is a shell script")
+    def test_a_package_manager_serves_where_the_makers_are_out_of_reach(self):
+        folder = self.offer_cccl()
+        self.archive.unlink()
+        conda = self.folder / "micromamba"
+        conda.write_text('#!/bin/sh\nmkdir -p "$6/include/cub"\nexit 1\n')
+        conda.chmod(0o755)
+        self.environment["PATH"] = f"{self.folder}{os.pathsep}{os.environ['PATH']}"
+        self.assertIn("no Thrust, CUB or libcu++", self.configure())
+        self.assertEqual(list(folder.iterdir()), [])
+        conda.write_text(conda.read_text().replace("exit 1", 'touch "$6/include/cub/cub.cuh"'))
+        self.assertIn("cccl-2.8.5/include.", self.configure())
+
     def test_a_library_of_headers_is_found_or_else_downloaded(self):
         table = self.project / "common/cmake/libraries.json"
         entry = json.loads(table.read_text())["Tiny"]

@@ -60,8 +60,8 @@ endfunction()
 function(emulator_clang_is_at_hand result)
   emulator_find_clang(found)
   emulator_clang_download(name)
-  emulator_gathered_archive(${name} archive)
-  if(found OR WORKBOOK_CLANG OR (EXISTS "${archive}" AND NOT IS_DIRECTORY "${archive}"))
+  workbook_gathered_archive(${name} archive)
+  if(found OR WORKBOOK_CLANG OR EXISTS "${archive}")
     set(${result} TRUE PARENT_SCOPE)
   else()
     set(${result} FALSE PARENT_SCOPE)
@@ -70,18 +70,23 @@ endfunction()
 
 function(emulator_fetch_clang result)
   set(folder "${CMAKE_BINARY_DIR}/emulator/zig-0.14.1")
-  set(program ziglang/zig)
+  set(program zig)
   if(CMAKE_HOST_WIN32)
-    set(program ziglang/zig.exe)
+    set(program zig.exe)
   endif()
   if(NOT EXISTS "${folder}/${program}")
     emulator_clang_download(name)
-    emulator_unpack(${name} "${folder}" failure ${program} "ziglang/lib/include/*")
+    emulator_unpack(${name} "${folder}" failure ${program} LICENSE lib/include)
+  endif()
+  find_program(python NAMES python3 python NO_CACHE NO_CMAKE_FIND_ROOT_PATH)
+  if(failure AND python)
+    emulator_install_package("${folder}" /ziglang failure "${python}" -m pip install --quiet
+      --retries 1 --no-deps --no-compile --target "${folder}.part" ziglang==0.14.1)
   endif()
   if(failure)
     message(FATAL_ERROR
-      "The emulator needs Clang 14 or later with its NVPTX target. None is installed, and ${failure}. "
-      "Do one of these:\n"
+      "The emulator needs Clang 14 or later with its NVPTX target. None is installed, and "
+      "downloading one failed (${failure}). Do one of these:\n"
       "  Debian, Ubuntu:  sudo apt install clang\n"
       "  macOS:           brew install llvm\n"
       "  Windows:         install LLVM 20 or later\n"

@@ -15,9 +15,7 @@ function(emulator_install destination)
       endif()
     endforeach()
   endforeach()
-  if(EXISTS "${CMAKE_BINARY_DIR}/emulator/cccl-2.8.5/info/licenses")
-    install(DIRECTORY "${CMAKE_BINARY_DIR}/emulator/cccl-2.8.5/info/licenses" DESTINATION "${home}/cccl")
-  endif()
+  install(FILES "${CMAKE_BINARY_DIR}/emulator/cccl-2.8.5/LICENSE" DESTINATION "${home}/cccl" OPTIONAL)
 
   emulator_driver_settings(settings "@/../include" "@/../cccl" "@/../lib/$<TARGET_FILE_NAME:workbook_emulator>")
   # A Clang that was fetched would go with the build folder, so the package takes it along.

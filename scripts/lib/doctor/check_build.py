@@ -178,7 +178,7 @@ def _check_clang(machine: Machine, facts: dict[str, str]) -> Check:
     return Check(
         CLANG,
         Status.WARNING,
-        "no suitable Clang is installed, so the first build will download one (80 MB)",
+        "no suitable Clang is installed, so the first build will download one (50 to 80 MB)",
         cause,
         "Let it, or install one. With no network, see docs/setup/cluster.md.",
         advice.install(
