@@ -178,7 +178,7 @@ __global__ void barrier_in_guard(int* data, unsigned n) {
     data[threadIdx.x] = 0;
   }
 }
-MISTAKE(barrier_inside_bounds_check, "divergent-barrier", kAnyMode) {
+MISTAKE(barrier_inside_bounds_check, "divergent-barrier", kHooks) {
   barrier_in_guard<<<1, 64>>>(fresh<int>(50), 50);
 }
 
@@ -186,7 +186,7 @@ __global__ void uneven_loop(unsigned n) {
   for (unsigned i = threadIdx.x; i < n; i += blockDim.x) __syncthreads();  // <- here
   return;
 }
-MISTAKE(barrier_in_uneven_loop, "divergent-barrier", kAnyMode) { uneven_loop<<<1, 64>>>(100); }
+MISTAKE(barrier_in_uneven_loop, "divergent-barrier", kHooks) { uneven_loop<<<1, 64>>>(100); }
 
 __device__ void wait_for_all() {
   __syncthreads();  // <- here
@@ -207,10 +207,10 @@ __global__ void vote_in_branch(unsigned* out, bool then_wait) {
   if (threadIdx.x < 20) *out = __ballot_sync(kAll, 1);  // <- here
   if (then_wait) __syncthreads();
 }
-MISTAKE(full_mask_while_others_finish, "warp-mask", kAnyMode) {
+MISTAKE(full_mask_while_others_finish, "warp-mask", kHooks) {
   vote_in_branch<<<1, 32>>>(fresh<unsigned>(1), false);
 }
-MISTAKE(full_mask_while_others_wait, "warp-mask", kAnyMode) {
+MISTAKE(full_mask_while_others_wait, "warp-mask", kHooks) {
   vote_in_branch<<<1, 32>>>(fresh<unsigned>(1), true);
 }
 
@@ -221,8 +221,8 @@ __global__ void warp_sum(T* out, unsigned mask, unsigned callers) {
   for (int step = 16; step > 0; step /= 2) sum += __shfl_down_sync(mask, sum, step);  // <- here
   if (threadIdx.x == 0) *out = sum;
 }
-MISTAKE(mask_too_short, "warp-mask", kAnyMode) { warp_sum<<<1, 32>>>(fresh<int>(1), 0xffff, 32); }
-MISTAKE(shuffle_from_returned_lane, "warp-mask", kAnyMode) {
+MISTAKE(mask_too_short, "warp-mask", kHooks) { warp_sum<<<1, 32>>>(fresh<int>(1), 0xffff, 32); }
+MISTAKE(shuffle_from_returned_lane, "warp-mask", kHooks) {
   warp_sum<<<1, 32>>>(fresh<int>(1), kAll, 20);
 }
 MISTAKE(shuffle_from_outside_the_mask, "warp-mask", kHooks) {
