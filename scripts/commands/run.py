@@ -42,8 +42,11 @@ def run_chapter(built: build.Build, chapter: str, options: list[str]) -> int:
 
 def tour(built: build.Build, options: list[str]) -> int:
     failed = []
-    for chapter in chapters():
-        print("=" * 80)
+    for number, chapter in enumerate(chapters()):
+        # In a first build, the learner can read the first chapter while the others compile.
+        if number < 2:
+            built.make([chapter if number == 0 else "chapters"])
+        print("=" * 80, flush=True)
         status = run_chapter(built, chapter, ["--brief", *options])
         if status in (BAD_USAGE, NO_GPU):
             return status
@@ -67,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise Failure("--mine needs a project, as in: run 16 --mine")
         chapter = f"learner_{chapter}"
     built = build.prepare(arguments.backend)
-    built.make([chapter or "chapters"])
-    if chapter:
-        return run_chapter(built, chapter, arguments.passed_on)
-    return tour(built, arguments.passed_on)
+    if chapter is None:
+        return tour(built, arguments.passed_on)
+    built.make([chapter])
+    return run_chapter(built, chapter, arguments.passed_on)

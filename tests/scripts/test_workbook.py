@@ -53,8 +53,10 @@ class Names(unittest.TestCase):
 class Tour(unittest.TestCase):
     def tour(self, statuses):
         output = io.StringIO()
+        self.steps = mock.Mock(**{"run.side_effect": statuses})
         with (
-            mock.patch("subprocess.call", side_effect=statuses),
+            mock.patch("subprocess.call", self.steps.run),
+            mock.patch.object(build.Build, "make", self.steps.make),
             contextlib.redirect_stdout(output),
         ):
             return run.tour(build.Build("emulator", Path()), []), output.getvalue().splitlines()
@@ -62,6 +64,13 @@ class Tour(unittest.TestCase):
     def test_it_passes_if_every_chapter_does(self):
         status, lines = self.tour([0] * len(chapters()))
         self.assertEqual((status, lines[-1]), (0, "Result = PASS"))
+
+    def test_the_first_chapter_runs_before_the_others_are_built(self):
+        self.tour([0] * len(chapters()))
+        self.assertEqual([step[0] for step in self.steps.mock_calls[:4]], ["make", "run"] * 2)
+        self.assertEqual(
+            self.steps.make.mock_calls, [mock.call(chapters()[:1]), mock.call(["chapters"])]
+        )
 
     def test_a_wrong_or_crashed_chapter_is_named_and_the_rest_still_run(self):
         status, lines = self.tour([1, -11] + [0] * (len(chapters()) - 2))
