@@ -99,12 +99,8 @@ class Pages(unittest.TestCase):
             with self.subTest(chapter):
                 text = markdown.prose(ROOT / "chapters" / chapter / "README.md")
                 headings = re.findall(r"^## (.+)$", text, flags=re.MULTILINE)
-                expected = list(LESSON_ORDER)
-                if not any(ROOT.glob(f"chapters/{chapter}/program/*.cu")):
-                    is_project = (ROOT / "chapters" / chapter / "assembled").is_dir()
-                    self.assertTrue(is_project, "a chapter has a whole program")
-                    expected.remove("A whole program")
-                self.assertEqual(headings, expected)
+                self.assertEqual(headings, list(LESSON_ORDER))
+                self.assertTrue(any(ROOT.glob(f"chapters/{chapter}/program/*.cu")))
                 self.assertIn("![", text, "a lesson has a picture")
                 self.assertIn("<details>", text, "a lesson folds its answers")
 
