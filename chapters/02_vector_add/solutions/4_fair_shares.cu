@@ -10,7 +10,7 @@ __global__ void square_differences(const float* measured, const float* predicted
   const std::size_t thread = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
 
-  // Each thread still gets a fair share. But on every turn of the loop a warp's 32 threads are at
+  // Each thread still gets a fair share. But in every iteration a warp's 32 threads are at
   // 32 neighbouring floats: 128 bytes, which are 4 sectors with nothing wasted.
   for (std::size_t i = thread; i < count; i += threads) {
     const float difference = measured[i] - predicted[i];
