@@ -35,9 +35,8 @@ static EMULATOR_DEVICE void __assert_rtn(const char* function, const char* file,
                                          const char* condition) {
   __assertfail(condition, file, line, function, 1);
 }
-#else
+#endif
 static EMULATOR_DEVICE void __assert_fail(const char* condition, const char* file, unsigned line,
                                           const char* function) {
   __assertfail(condition, file, line, function, 1);
 }
-#endif

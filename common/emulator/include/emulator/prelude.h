@@ -48,6 +48,19 @@
 #include "threads.h"
 #include "warps.h"
 
+// Under Clang, libcu++ takes these from Linux's C library on every system.
+#if defined(_WIN32) || defined(__APPLE__)
+extern "C" inline __attribute__((noreturn)) void __assert_fail(const char* condition,
+                                                               const char* file, unsigned line,
+                                                               const char* /*function*/) noexcept {
+  fprintf(stderr, "%s:%u: assertion failed: %s\n", file, line, condition);
+  abort();
+}
+#endif
+#ifdef _WIN32
+extern "C" void* aligned_alloc(size_t alignment, size_t bytes);  // named, but never called
+#endif
+
 #ifdef __CUDACC_RDC__
 // Clang registers a file's device code only if it has a kernel or a variable.
 static __device__ __attribute__((used)) char __emulator_relocatable;
