@@ -23,20 +23,21 @@ std::string as_constant(const std::string& text) {
   return constant + "\\00\"";
 }
 
-// Of the copies of an inline function, a linker keeps any one. This file's copy has the hooks, and
-// neither must it be lost, nor must the runtime come to call it.
-void keep_own_copy(std::string& head) {
-  const std::string_view shared = "define linkonce_odr ";
+// Of the copies of an inline function or a type's description, a linker keeps any one. This takes
+// a definition out of that choice. `before` is what stands in front of its linkage.
+void keep_own_copy(std::string& head, const std::string& before) {
+  const std::string shared = before + "linkonce_odr ";
   if (!starts_with(head, shared)) return;
   std::size_t rest = shared.size();
   for (const std::string_view word : {"dso_local ", "hidden ", "protected "}) {
     if (head.compare(rest, word.size(), word) == 0) rest += word.size();
   }
-  head.replace(0, rest, "define internal ");
+  head.replace(0, rest, before + "internal ");
   const std::size_t group = head.rfind(" comdat");
   if (group == kNowhere) return;
   const std::size_t end = head[group + 7] == '(' ? closing_bracket(head, group + 7) + 1 : group + 7;
-  head.erase(group, end - group);
+  const std::size_t start = head[group - 1] == ',' ? group - 1 : group;
+  head.erase(start, end - start);
 }
 
 }  // namespace
@@ -56,8 +57,17 @@ void embed_ptx(Module& host, const std::string& ptx) {
   }
 }
 
+void keep_own_type_descriptions(Module& host) {
+  for (std::string& line : host.lines) {
+    if (starts_with(line, "@_ZTS") || starts_with(line, "@_ZTI") || starts_with(line, "@_ZTV"))
+      keep_own_copy(line, line.substr(0, line.find(" = ") + 3));
+  }
+}
+
 void hook_host_memory(Module& host) {
-  for (const Function& function : host.functions) keep_own_copy(host.lines[function.first]);
+  // This file's copy has the hooks. Neither must it be lost, nor must the runtime come to call it.
+  for (const Function& function : host.functions)
+    keep_own_copy(host.lines[function.first], "define ");
   for (const auto& [function, hook] : kHooks) {
     if (host.find_function(function) != nullptr) continue;  // the program has its own
     const std::string name = "@" + std::string(function), hooked = "@" + std::string(hook);

@@ -35,5 +35,7 @@ void link_through_host(Module& host, const DeviceSymbols& symbols);
 constexpr const char* kPtxPlaceholder = "the PTX goes here";
 void embed_ptx(Module& host, const std::string& ptx);
 void hook_host_memory(Module& host);
+// For MinGW, whose linker complains that GCC's copies have other sizes. Its types compare by name.
+void keep_own_type_descriptions(Module& host);
 
 }  // namespace emulator::driver
