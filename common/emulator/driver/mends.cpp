@@ -7,13 +7,6 @@
 namespace emulator::driver {
 namespace {
 
-using Tokens = std::vector<std::string_view>;
-
-bool are_three(const Tokens& tokens, std::size_t at, std::string_view mark) {
-  return at + 2 < tokens.size() && tokens[at] == mark && tokens[at + 1] == mark &&
-         tokens[at + 2] == mark;
-}
-
 // Moves what stands between the three marks to behind them, so that the length stays.
 void close_up(std::string& source, const Tokens& tokens, std::size_t first) {
   const std::size_t start = tokens[first].data() - source.data();
@@ -22,29 +15,6 @@ void close_up(std::string& source, const Tokens& tokens, std::size_t first) {
       std::swap(source[at], source[at - 1]);
     }
   }
-}
-
-// The first of the marks that end the launch whose settings begin at `at`, or kNowhere.
-std::size_t closing_chevrons(const Tokens& tokens, std::size_t at) {
-  for (int depth = 0; at < tokens.size() && depth >= 0 && tokens[at] != ";"; ++at) {
-    if (is_one_of(tokens[at], {"(", "[", "{"})) ++depth;
-    if (is_one_of(tokens[at], {")", "]", "}"})) --depth;
-    if (depth == 0 && are_three(tokens, at, ">") && !are_three(tokens, at + 1, ">")) return at;
-  }
-  return kNowhere;
-}
-
-// Where the name begins, such as `tree::sort<int>`, that ends just before `end`.
-std::size_t start_of_name(const Tokens& tokens, std::size_t end) {
-  std::size_t at = end - 1;
-  for (int depth = 0; at > 0 && (depth > 0 || tokens[at] == ">"); --at) {
-    depth += (tokens[at] == ">") - (tokens[at] == "<");
-  }
-  while (at > 2 && tokens[at - 1] == ":" && tokens[at - 2] == ":" &&
-         is_word_character(tokens[at - 3][0])) {
-    at -= 3;
-  }
-  return at;
 }
 
 }  // namespace
@@ -75,35 +45,6 @@ std::string with_sizes_typed(const std::string& source) {
       }
       depth += is_one_of(tokens[at], {"(", "[", "{"}) - is_one_of(tokens[at], {")", "]", "}"});
     }
-  }
-  return mended.append(copied, source.data() + source.size());
-}
-
-std::string with_device_launches_as_calls(const std::string& source) {
-  const Tokens tokens = tokens_of(source);
-  std::string mended;
-  const char* copied = source.data();
-  const auto replace = [&](std::size_t token, std::size_t bytes, const char* text) {
-    mended.append(copied, tokens[token].data()).append(text);
-    copied = tokens[token].data() + bytes;
-  };
-  int depth = 0, device_depth = 0;  // the second is that of the device function's own brace
-  bool is_for_device = false, is_for_host = false;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    is_for_device |= is_one_of(tokens[at], {"__global__", "__device__"});
-    is_for_host |= tokens[at] == "__host__";
-    if (tokens[at] == "{") ++depth;
-    if (tokens[at] == "{" && device_depth == 0 && is_for_device && !is_for_host)
-      device_depth = depth;
-    if (tokens[at] == "}" && depth-- == device_depth) device_depth = 0;
-    if (is_one_of(tokens[at], {"{", "}", ";", "#"})) is_for_device = is_for_host = false;
-    if (device_depth == 0 || !are_three(tokens, at, "<") || tokens[at - 1] == "operator") continue;
-    const std::size_t end = closing_chevrons(tokens, at + 3), name = start_of_name(tokens, at);
-    if (end == kNowhere || tokens[name].data() < copied) continue;
-    replace(name, 0, "::emulator::detail::DeviceLaunch<&");
-    replace(at, 3, " >(");
-    replace(end, 3, ")  ");
-    at = end + 2;
   }
   return mended.append(copied, source.data() + source.size());
 }

@@ -50,4 +50,18 @@ std::vector<std::string_view> tokens_of(std::string_view source, std::size_t mos
   return tokens;
 }
 
+bool are_three(const Tokens& tokens, std::size_t at, std::string_view mark) {
+  return at + 2 < tokens.size() && tokens[at] == mark && tokens[at + 1] == mark &&
+         tokens[at + 2] == mark;
+}
+
+std::size_t closing_chevrons(const Tokens& tokens, std::size_t at) {
+  for (int depth = 0; at < tokens.size() && depth >= 0 && tokens[at] != ";"; ++at) {
+    if (is_one_of(tokens[at], {"(", "[", "{"})) ++depth;
+    if (is_one_of(tokens[at], {")", "]", "}"})) --depth;
+    if (depth == 0 && are_three(tokens, at, ">") && !are_three(tokens, at + 1, ">")) return at;
+  }
+  return kNowhere;
+}
+
 }  // namespace emulator::driver
