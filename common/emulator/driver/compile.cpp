@@ -112,8 +112,12 @@ class Compilation {
     if (side == Side::kChecked) {
       keep_copies_whole(module);
       mark_early_returns(module, own_files(files_read()), sources_);
+      check_divisors(module);
     } else {
       vectorize_copies(module);
+      drop_library_lines(module, [this](const std::string& path) {
+        return is_library(path) || is_library(real_path(path));
+      });
     }
     if (!run_back_end(side, module, file(side, ".ptx"))) {
       // Inline PTX may need a constant that is a parameter until its function is inlined.
@@ -172,13 +176,17 @@ class Compilation {
     return files;
   }
 
+  bool is_library(const std::string& path) const {
+    bool is_inside = starts_with(path, job_.tools.include) || starts_with(path, "/usr/include/");
+    for (const std::string& folder : job_.tools.system_includes)
+      is_inside |= starts_with(path, folder);
+    return is_inside;
+  }
+
   Words own_files(const Words& files) const {
     Words own;
     for (const std::string& path : files) {
-      bool is_library = starts_with(path, job_.tools.include) || starts_with(path, "/usr/include/");
-      for (const std::string& folder : job_.tools.system_includes)
-        is_library |= starts_with(path, folder);
-      if (!is_library) own.push_back(path);
+      if (!is_library(path)) own.push_back(path);
     }
     return own;
   }

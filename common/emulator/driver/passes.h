@@ -1,6 +1,8 @@
 // What the driver changes between Clang's front end and its back end.
 #pragma once
 
+#include <functional>
+
 #include "ir.h"
 
 namespace emulator::driver {
@@ -18,6 +20,10 @@ void vectorize_copies(Module& device);
 // returns.cpp: threads that return may leave the others at a barrier. `files` are the program's
 // own.
 void mark_early_returns(Module& device, const Words& files, Sources& sources);
+
+// marks.cpp: the first is for checked code, and the second for optimized code.
+void check_divisors(Module& device);
+void drop_library_lines(Module& device, const std::function<bool(const std::string&)>& is_library);
 
 // refusals.cpp: Clang allows what nvcc does not. Each throws a Refusal.
 void refuse_constexpr_host_calls(const Module& device, Sources& sources);

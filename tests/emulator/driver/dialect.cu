@@ -49,7 +49,15 @@ __global__ void kernel(int first, int second = 7) {
 #endif
 }
 
+// The division never runs, so it must not warn, though the back end lifts it out of the loop.
+__global__ void divide_if_any(int total, int parts, int rounds) {
+  for (int i = 0; i < rounds; ++i) {
+    if (parts != 0) counter += total / parts;
+  }
+}
+
 int main() {
+  divide_if_any<<<1, 1>>>(100, 0, 4);
   const int values[] = {10, 20};
   cudaMemcpyToSymbol(table, values, sizeof values);
   int side = 2;

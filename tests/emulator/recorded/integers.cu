@@ -53,7 +53,7 @@
 
 __global__ void cases(Sheet* sheet) {
   BEGIN_CASES;
-  WIDTH(h, "16", I16) WIDTH(r, "32", I32) WIDTH(l, "64", I64)  // emulator: allow division-by-zero
+  WIDTH(h, "16", I16) WIDTH(r, "32", I32) WIDTH(l, "64", I64)
   FIELDS(r, "32", I32) FIELDS(l, "64", I64)
   BY_SIGN("s") BY_SIGN("u")
   PTX2(r, "add.sat.s32", I32) PTX2(r, "sub.sat.s32", I32) PTX3(r, "mad.hi.sat.s32", I32)

@@ -263,11 +263,15 @@ void warn_of_zero_divisor(Warp& warp, const Instruction& instruction) {
   warp.active = active;
 }
 
+// The driver puts this before each division of checked code.
+void decode_divisor_check(Decoder& decoder) {
+  const Form form = take_form(decoder);
+  decoder.emit(warn_of_zero_divisor, {decoder.source(0, form.type)}).variant = form.bits();
+}
+
 template <bool IsRemainder>
 void decode_division(Decoder& decoder) {
   const Form form = take_form(decoder);
-  if (!decoder.program().is_optimized())
-    decoder.emit(warn_of_zero_divisor, {decoder.source(2, form.type)}).variant = form.bits();
   Handler handler = nullptr;
   if (form.bits() == 64) {
     handler = form.is_signed() ? each_lane<divide<int64_t, IsRemainder>>()
@@ -326,6 +330,7 @@ const Shared kOnIntegers{decode_integer_add,          decode_integer_sub,
 
 void add_integers(InstructionSet& set) {
   set["rem"] = decode_division<true>;
+  set["emulator.check_divisor"] = decode_divisor_check;
   set["mul24"] = decode_24_bits<2>;
   set["mad24"] = decode_24_bits<3>;
   set["sad"] = decode_sad;
