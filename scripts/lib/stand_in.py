@@ -77,6 +77,8 @@ def add_programs(recipe: Recipe, toolkit: Path) -> None:
         usual = "(/usr/local|/opt)/cuda(-[0-9.]+)?(/targets/[a-z0-9_-]+)?"
         script = shlex.quote(f"s#{usual}([^A-Za-z0-9_.-]|$)#{literal}\\4#g")
         write_if_changed(programs / "workbook-shell", SHELL.format(script=script).encode(), 0o755)
+        # Makefiles ask this for the card's compute capability.
+        write_if_changed(programs / "__nvcc_device_query", b"#!/bin/sh\necho 90\n", 0o755)
 
 
 def add_headers(recipe: Recipe, toolkit: Path) -> None:

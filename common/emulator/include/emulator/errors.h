@@ -8,6 +8,8 @@
   X(cudaErrorInitializationError, 3, "initialization error")                                       \
   X(cudaErrorCudartUnloading, 4, "driver shutting down")                                           \
   X(cudaErrorProfilerDisabled, 5, "profiler disabled while using external profiling tool")         \
+  X(cudaErrorProfilerNotInitialized, 6, "profiler not initialized: call cudaProfilerInitialize()") \
+  X(cudaErrorProfilerAlreadyStarted, 7, "profiler already started")                                \
   X(cudaErrorProfilerAlreadyStopped, 8, "profiler already stopped")                                \
   X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                            \
   X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                                      \
@@ -18,17 +20,28 @@
   X(cudaErrorInvalidTextureBinding, 19, "texture is not bound to a pointer")                       \
   X(cudaErrorInvalidChannelDescriptor, 20, "invalid channel descriptor")                           \
   X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                      \
+  X(cudaErrorAddressOfConstant, 22, "invalid address of constant")                                 \
+  X(cudaErrorTextureFetchFailed, 23, "fetch from texture failed")                                  \
+  X(cudaErrorTextureNotBound, 24, "cannot fetch from a texture that is not bound")                 \
+  X(cudaErrorSynchronizationError, 25, "incorrect use of __syncthreads()")                         \
   X(cudaErrorInvalidFilterSetting, 26, "linear filtering not supported for non-float type")        \
   X(cudaErrorInvalidNormSetting, 27, "read as normalized float not supported for data type")       \
+  X(cudaErrorMixedDeviceExecution, 28,                                                             \
+    "device emulation mode and device execution mode cannot be mixed")                             \
+  X(cudaErrorNotYetImplemented, 31, "feature not yet implemented")                                 \
+  X(cudaErrorMemoryValueTooLarge, 32, "memory size or pointer value too large to fit in 32 bit")   \
   X(cudaErrorStubLibrary, 34, "CUDA driver is a stub library")                                     \
   X(cudaErrorInsufficientDriver, 35,                                                               \
     "CUDA driver version is insufficient for CUDA runtime version")                                \
+  X(cudaErrorCallRequiresNewerDriver, 36,                                                          \
+    "API call is not supported in the installed CUDA driver")                                      \
   X(cudaErrorDuplicateVariableName, 43, "duplicate global variable looked up by string name")      \
   X(cudaErrorDuplicateTextureName, 44, "duplicate texture looked up by string name")               \
   X(cudaErrorDuplicateSurfaceName, 45, "duplicate surface looked up by string name")               \
   X(cudaErrorDevicesUnavailable, 46, "CUDA-capable device(s) is/are busy or unavailable")          \
   X(cudaErrorIncompatibleDriverContext, 49, "incompatible driver context")                         \
   X(cudaErrorMissingConfiguration, 52, "__global__ function call is not configured")               \
+  X(cudaErrorPriorLaunchFailure, 53, "unspecified launch failure in prior launch")                 \
   X(cudaErrorLaunchMaxDepthExceeded, 65, "launch would exceed maximum depth of nested launches")   \
   X(cudaErrorLaunchFileScopedTex, 66,                                                              \
     "launch failed because kernel uses unsupported, file-scoped textures (texture objects are "    \
@@ -44,34 +57,53 @@
   X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                                 \
   X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                                  \
   X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                         \
+  X(cudaErrorDeviceNotLicensed, 102, "device doesn't have valid Grid license")                     \
+  X(cudaErrorSoftwareValidityNotEstablished, 103, "integrity checks failed")                       \
   X(cudaErrorStartupFailure, 127, "startup failure in cuda runtime")                               \
   X(cudaErrorInvalidKernelImage, 200, "device kernel image is invalid")                            \
   X(cudaErrorMapBufferObjectFailed, 205, "mapping of buffer object failed")                        \
   X(cudaErrorUnmapBufferObjectFailed, 206, "unmapping of buffer object failed")                    \
+  X(cudaErrorArrayIsMapped, 207, "array is mapped")                                                \
+  X(cudaErrorAlreadyMapped, 208, "resource already mapped")                                        \
   X(cudaErrorNoKernelImageForDevice, 209,                                                          \
     "no kernel image is available for execution on the device")                                    \
+  X(cudaErrorAlreadyAcquired, 210, "resource already acquired")                                    \
+  X(cudaErrorNotMapped, 211, "resource not mapped")                                                \
+  X(cudaErrorNotMappedAsArray, 212, "resource not mapped as array")                                \
+  X(cudaErrorNotMappedAsPointer, 213, "resource not mapped as pointer")                            \
   X(cudaErrorECCUncorrectable, 214, "uncorrectable ECC error encountered")                         \
   X(cudaErrorUnsupportedLimit, 215, "limit is not supported on this architecture")                 \
   X(cudaErrorDeviceAlreadyInUse, 216,                                                              \
     "exclusive-thread device already in use by a different thread")                                \
   X(cudaErrorPeerAccessUnsupported, 217, "peer access is not supported between these two devices") \
   X(cudaErrorInvalidPtx, 218, "a PTX JIT compilation failed")                                      \
+  X(cudaErrorInvalidGraphicsContext, 219, "invalid OpenGL or DirectX context")                     \
+  X(cudaErrorNvlinkUncorrectable, 220, "uncorrectable NVLink error detected during the execution") \
+  X(cudaErrorJitCompilerNotFound, 221, "PTX JIT compiler library not found")                       \
   X(cudaErrorUnsupportedPtxVersion, 222,                                                           \
     "the provided PTX was compiled with an unsupported toolchain.")                                \
+  X(cudaErrorJitCompilationDisabled, 223, "PTX JIT compilation was disabled")                      \
+  X(cudaErrorUnsupportedExecAffinity, 224, "the provided execution affinity is not supported")     \
+  X(cudaErrorUnsupportedDevSideSync, 225,                                                          \
+    "the provided PTX contains unsupported call to cudaDeviceSynchronize")                         \
+  X(cudaErrorInvalidSource, 300, "device kernel image is invalid")                                 \
   X(cudaErrorFileNotFound, 301, "file not found")                                                  \
   X(cudaErrorSharedObjectSymbolNotFound, 302, "shared object symbol not found")                    \
   X(cudaErrorSharedObjectInitFailed, 303, "shared object initialization failed")                   \
   X(cudaErrorOperatingSystem, 304, "OS call failed or operation not supported on this OS")         \
   X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                                \
   X(cudaErrorIllegalState, 401, "the operation cannot be performed in the present state")          \
+  X(cudaErrorLossyQuery, 402, "attempted introspection would be semantically lossy")               \
   X(cudaErrorSymbolNotFound, 500, "named symbol not found")                                        \
   X(cudaErrorNotReady, 600, "device not ready")                                                    \
   X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                      \
   X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")                 \
   X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated")                        \
+  X(cudaErrorLaunchIncompatibleTexturing, 703, "launch uses incompatible texturing mode")          \
   X(cudaErrorPeerAccessAlreadyEnabled, 704, "peer access is already enabled")                      \
   X(cudaErrorPeerAccessNotEnabled, 705, "peer access has not been enabled")                        \
   X(cudaErrorSetOnActiveProcess, 708, "cannot set while device is active in this process")         \
+  X(cudaErrorContextIsDestroyed, 709, "context is destroyed")                                      \
   X(cudaErrorAssert, 710, "device-side assert triggered")                                          \
   X(cudaErrorTooManyPeers, 711, "peer mapping resources exhausted")                                \
   X(cudaErrorHostMemoryAlreadyRegistered, 712,                                                     \
@@ -85,12 +117,14 @@
   X(cudaErrorInvalidPc, 718, "invalid program counter")                                            \
   X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                                     \
   X(cudaErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch")              \
-  X(cudaErrorInvalidClusterSize, 912,                                                              \
-    "a kernel launch error has occurred due to cluster misconfiguration")                          \
+  X(cudaErrorTensorMemoryLeak, 721, "tensor memory not completely freed")                          \
   X(cudaErrorNotPermitted, 800, "operation not permitted")                                         \
   X(cudaErrorNotSupported, 801, "operation not supported")                                         \
+  X(cudaErrorSystemNotReady, 802, "system not yet initialized")                                    \
   X(cudaErrorSystemDriverMismatch, 803,                                                            \
     "system has unsupported display driver / cuda driver combination")                             \
+  X(cudaErrorCompatNotSupportedOnDevice, 804,                                                      \
+    "forward compatibility was attempted on non supported HW")                                     \
   X(cudaErrorStreamCaptureUnsupported, 900, "operation not permitted when stream is capturing")    \
   X(cudaErrorStreamCaptureInvalidated, 901,                                                        \
     "operation failed due to a previous error during capture")                                     \
@@ -110,6 +144,9 @@
   X(cudaErrorGraphExecUpdateFailure, 910,                                                          \
     "the graph update was not performed because it included changes which violated constraints "   \
     "specific to instantiated graph update")                                                       \
+  X(cudaErrorExternalDevice, 911, "an async error has occured in external entity outside of CUDA") \
+  X(cudaErrorInvalidClusterSize, 912,                                                              \
+    "a kernel launch error has occurred due to cluster misconfiguration")                          \
   X(cudaErrorUnknown, 999, "unknown error")
 
 #define EMULATOR_ERROR_ENUMERATOR(name, code, text) name = (code),

@@ -28,6 +28,12 @@ using nvtxRangeId_t = uint64_t;
 using nvtxDomainHandle_t = struct nvtxDomainRegistration_st*;
 using nvtxStringHandle_t = struct nvtxStringRegistration_st*;
 
+union nvtxMessageValue_t {
+  const char* ascii;
+  const wchar_t* unicode;
+  nvtxStringHandle_t registered;
+};
+
 struct nvtxEventAttributes_t {
   uint16_t version, size;
   uint32_t category;
@@ -43,11 +49,7 @@ struct nvtxEventAttributes_t {
     float fValue;
   } payload;
   int32_t messageType;
-  union {
-    const char* ascii;
-    const wchar_t* unicode;
-    nvtxStringHandle_t registered;
-  } message;
+  nvtxMessageValue_t message;
 };
 
 inline void nvtxInitialize(const void*) {}
