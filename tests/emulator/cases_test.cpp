@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <string>
 
@@ -19,7 +20,7 @@ void run_correct(const Case& entry) {
 }
 
 // A message's second line is the source line. Its mark may go on ", saying WORDS" to name the
-// advice.
+// advice or a note.
 void run_mistake(const Case& entry) {
   emulator::set_step_limit(5000000);
   emulator::begin_expecting_findings();
@@ -34,7 +35,9 @@ void run_mistake(const Case& entry) {
   if (const std::size_t mark = message.find(saying); mark != std::string::npos) {
     const std::size_t words = mark + saying.size();
     const std::string advice = message.substr(words, message.find('\n', words) - words);
-    EXPECT_NE(message.find("\n  " + advice), std::string::npos) << message;
+    EXPECT_NE(std::min(message.find("\n  " + advice), message.find(" note: " + advice)),
+              std::string::npos)
+        << message;
   }
   EXPECT_EQ(findings.size(), 1U) << "one mistake gave another finding: " << findings.back().message;
 }

@@ -39,13 +39,16 @@ class WithDriver(unittest.TestCase):
 
 
 class Acceptances(WithDriver):
-    def passes(self, name, *options):
+    def output_of(self, name, *options):
         if not RECIPE.native:
             self.skipTest("this build is for another system")
         built = self.call(RECIPE.driver, PROGRAMS / name, "-o", "program.exe", *options)
         self.assertEqual(built.returncode, 0, built.stderr)
         ran = self.call(self.folder / "program.exe")
-        self.assertEqual((ran.stdout, ran.stderr), ("OK\n", ""))
+        return ran.stdout, ran.stderr
+
+    def passes(self, name, *options):
+        self.assertEqual(self.output_of(name, *options), ("OK\n", ""))
 
     def test_the_dialect_of_nvcc(self):
         self.passes("dialect.cu")
@@ -53,6 +56,14 @@ class Acceptances(WithDriver):
 
     def test_cooperative_groups(self):
         self.passes("groups.cu")
+
+    def test_launches_from_a_kernel(self):
+        self.passes("launches.cu", "-rdc=true")
+
+    def test_fast_mode_leaves_out_only_launches_that_repeat_another(self):
+        printed, said = self.output_of("repeats.cu", "--emulator-fast")
+        self.assertEqual(printed, "......OK\n")
+        self.assertRegex(said, r"^emulator: hash<<<1, 1024>>> has run on these same bytes.*\n$")
 
     def test_thrust_cub_and_libcudacxx(self):
         if not any(Path(folder, "cub").is_dir() for folder in RECIPE.setting("system_include")):

@@ -115,13 +115,18 @@ void describe_stray_access(Casebook::Entry& entry, const Spot& spot, const BadAc
         "Let the kernel use the variable by its name, or get its address from "
         "cudaGetSymbolAddress.";
   } else if (region != nullptr &&
-             !region->is_reached_from(access.warp.core.grid.reachable_devices)) {
+             !region->is_reached_from(access.warp.core.grid.device,
+                                      access.warp.core.grid.reachable_devices)) {
     entry.kind = "wrong-device";
     entry.headline = text("a thread on device ", access.warp.core.grid.device, " ", verb_of(access),
                           " ", describe(*region), " on device ", region->device);
     entry.advice =
-        "Call cudaSetDevice before each allocation and each launch. To reach another device's "
-        "memory, call cudaDeviceEnablePeerAccess first, or copy it with cudaMemcpyPeer.";
+        region->pool != nullptr
+            ? "This memory is from a pool, which cudaDeviceEnablePeerAccess does not open. Give "
+              "the device access with cudaMemPoolSetAccess."
+            : "Call cudaSetDevice before each allocation and each launch. To reach another "
+              "device's "
+              "memory, call cudaDeviceEnablePeerAccess first, or copy it with cudaMemcpyPeer.";
   } else if (region != nullptr && is_inside) {
     entry.kind = "constant-write";
     entry.headline = does + describe(*region);

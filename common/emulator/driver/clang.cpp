@@ -46,9 +46,9 @@ void add_host_options(Words& command, const Toolchain& tools, const Options& opt
   command.push_back("-O0");
   if (options.host_level != "0") add_inner(command, {"-disable-O0-optnone"});
   add_inner(command, {"-fsanitize=thread,array-bounds", "-fsanitize-recover=array-bounds"});
-  for (const char* option :
-       {"-tsan-instrument-func-entry-exit=0", "-tsan-instrument-atomics=0",
-        "-tsan-handle-cxx-exceptions=0", "-tsan-instrument-read-before-write"}) {
+  for (const char* option : {"-tsan-instrument-func-entry-exit=0", "-tsan-instrument-atomics=0",
+                             "-tsan-handle-cxx-exceptions=0", "-tsan-instrument-read-before-write",
+                             "-tsan-distinguish-volatile"}) {
     append(command, {"-mllvm", option});
   }
 }

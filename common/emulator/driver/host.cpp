@@ -40,6 +40,43 @@ void keep_own_copy(std::string& head, const std::string& before) {
   head.erase(start, end - start);
 }
 
+// The typed address that a line's atomic operation works on, or nothing.
+std::string atomic_address(const std::string& line) {
+  for (const std::string_view opcode :
+       {" = cmpxchg ", " = atomicrmw ", " = load atomic ", "  store atomic "}) {
+    const std::size_t at = line.find(opcode);
+    if (at == kNowhere) continue;
+    const Words operands = arguments_at("(" + line.substr(at + opcode.size()) + ")", 0);
+    if (contains(opcode, "atomic ")) {  // the ordering follows the address
+      const std::string& second = operands[1];
+      return second.substr(0, std::min(second.find(" syncscope("), second.rfind(' ')));
+    }
+    std::string first = operands[0];
+    while (starts_with(first, "weak ") || starts_with(first, "volatile "))
+      first.erase(0, first.find(' ') + 1);
+    return contains(opcode, "rmw") ? first.substr(first.find(' ') + 1) : first;
+  }
+  return "";
+}
+
+// The sanitizer's own way would replace each operation by a call, of every kind and width.
+void hook_atomics(Module& host) {
+  const std::string pointer = host.pointer_to("i8");
+  for (const Function& function : host.functions) {
+    for (std::size_t index = function.first + 1; index < function.last; ++index) {
+      std::string& line = host.lines[index];
+      const std::string address = atomic_address(line);
+      if (address.empty()) continue;
+      const std::string name = "%emulator.atomic." + std::to_string(index);
+      line.insert(0, join({"  " + name, "= bitcast", address, "to", pointer,
+                           "\n  call void @emulator_host_atomic(" + pointer, name + ", i32",
+                           contains(line, " = load ") ? "0)" : "1)", place_suffix(line), "\n"},
+                          " "));
+    }
+  }
+  host.lines.push_back("declare void @emulator_host_atomic(" + pointer + ", i32)");
+}
+
 }  // namespace
 
 void embed_ptx(Module& host, const std::string& ptx) {
@@ -65,6 +102,7 @@ void keep_own_type_descriptions(Module& host) {
 }
 
 void hook_host_memory(Module& host) {
+  hook_atomics(host);
   // This file's copy has the hooks. Neither must it be lost, nor must the runtime come to call it.
   for (const Function& function : host.functions)
     keep_own_copy(host.lines[function.first], "define ");

@@ -5,9 +5,15 @@
 namespace emulator::driver {
 namespace {
 
+// Fast mode is for large inputs, where the CPU's reference answer takes much of the time.
+std::string host_level_of(const Options& options) {
+  const bool is_fast = options.modules == Modules::kOptimized && !options.debugs_host;
+  return is_fast && options.host_level == "0" ? "2" : options.host_level;
+}
+
 Words msvc_compile_options(const Job& job, bool is_c, const std::string& output) {
   const Options& options = job.options;
-  Words words = {"/Z7", options.host_level == "0" ? "/Od" : "/O2", is_c ? "/TC" : "/TP"};
+  Words words = {"/Z7", host_level_of(options) == "0" ? "/Od" : "/O2", is_c ? "/TC" : "/TP"};
   if (!is_c) words.push_back("/std:" + options.standard);
   for (const std::string& word : preprocessor_options(job.tools, options)) {
     words.push_back(word == "-isystem" ? "/I" : word == "-include" ? "/FI" : word);
@@ -22,7 +28,7 @@ Words msvc_compile_options(const Job& job, bool is_c, const std::string& output)
 
 Words gnu_compile_options(const Job& job, bool is_c, const std::string& output) {
   const Options& options = job.options;
-  Words words = {options.debugs_host ? "-g" : "-g1", "-O" + options.host_level, "-x",
+  Words words = {options.debugs_host ? "-g" : "-g1", "-O" + host_level_of(options), "-x",
                  is_c ? "c" : "c++"};
   if (!is_c) words.push_back("-std=gnu" + options.standard.substr(1));
   append(words, preprocessor_options(job.tools, options));

@@ -1,5 +1,5 @@
-// CUDA's driver API. The emulator has its tensor maps. The rest may be named, and a call of it is
-// reported as unsupported.
+// CUDA's driver API. The emulator has its tensor maps, and a few questions. The rest may be named,
+// and a call of it is reported as unsupported.
 #pragma once
 #define __cuda_cuda_h__  // helper headers test for it
 
@@ -116,6 +116,7 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* map, CUtensorMapDataType type, cuui
 CUresult cuTensorMapReplaceAddress(CUtensorMap* map, void* address);
 CUresult cuGetErrorName(CUresult error, const char** name);
 CUresult cuGetErrorString(CUresult error, const char** description);
+CUresult cuMemGetAddressRange(CUdeviceptr* base, size_t* bytes, CUdeviceptr pointer);
 CUresult cuInit(unsigned flags);
 
 // These find the functions above, and no others.

@@ -42,6 +42,15 @@ enum curandOrdering {
   CURAND_ORDERING_PSEUDO_DYNAMIC,
   CURAND_ORDERING_QUASI_DEFAULT = 201
 };
+enum curandDirectionVectorSet {
+  CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+  CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6,
+  CURAND_DIRECTION_VECTORS_64_JOEKUO6,
+  CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6
+};
+using curandDirectionVectorSet_t = curandDirectionVectorSet;
+using curandDirectionVectors32_t = unsigned[32];
+using curandDirectionVectors64_t = unsigned long long[64];
 using curandStatus_t = curandStatus;
 using curandRngType_t = curandRngType;
 using curandOrdering_t = curandOrdering;
@@ -61,6 +70,15 @@ curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generat
                                                        unsigned dimensions);
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator);
 
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t** vectors,
+                                           curandDirectionVectorSet_t set);
+curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t** vectors,
+                                           curandDirectionVectorSet_t set);
+curandStatus_t curandGetScrambleConstants32(unsigned** constants);
+curandStatus_t curandGetScrambleConstants64(unsigned long long** constants);
+
+curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long long* output,
+                                      size_t n);
 curandStatus_t curandGenerate(curandGenerator_t generator, unsigned* output, size_t n);
 curandStatus_t curandGenerateUniform(curandGenerator_t generator, float* output, size_t n);
 curandStatus_t curandGenerateUniformDouble(curandGenerator_t generator, double* output, size_t n);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "curand.h"
+#include "emulator/curand_sobol.h"
 
 namespace emulator::random {
 

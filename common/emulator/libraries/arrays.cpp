@@ -154,7 +154,7 @@ void Call::open(const Array& array, bool writes) const {
   Region* region = check(array);
   if (region == nullptr) return;
   make_accessible(*region);
-  check_copy_order(rows_of(array), writes, origin_);
+  check_copy_order(function_, rows_of(array), writes, origin_);
   for (int64_t column = 0; column < array.columns; ++column) {
     const Run run = run_of(array, column);
     const Span span{run.address,

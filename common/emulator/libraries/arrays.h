@@ -12,7 +12,7 @@ namespace emulator::libraries {
 
 // Thrown once a finding has been reported.
 struct Refused {
-  enum Cause { kBadHandle, kBadValue, kBadMemory, kUnsupported } cause;
+  enum Cause { kBadHandle, kBadValue, kBadMemory, kUnsupported, kBadType } cause;
 };
 
 // A matrix of doubles, column after column with no gaps.

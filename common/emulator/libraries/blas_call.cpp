@@ -184,7 +184,7 @@ blas::Status run(const blas::Caller& caller, const std::function<void(BlasCall&)
   } catch (const Refused& refused) {
     constexpr blas::Status kByCause[] = {CUBLAS_STATUS_NOT_INITIALIZED, CUBLAS_STATUS_INVALID_VALUE,
                                          CUBLAS_STATUS_EXECUTION_FAILED,
-                                         CUBLAS_STATUS_NOT_SUPPORTED};
+                                         CUBLAS_STATUS_NOT_SUPPORTED, CUBLAS_STATUS_NOT_SUPPORTED};
     return kByCause[refused.cause];
   }
   return sticky_error == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;

@@ -1,93 +1,22 @@
-// cuRAND's host API. A generator deals its output round many states of the device API's.
+// cuRAND's host API.
 #include <algorithm>
-#include <cstring>
 #include <deque>
 #include <memory>
 
-#include "curand_kernel.h"
-#include "libraries/arrays.h"
+#include "libraries/sequences.h"
 #include "platform/singleton.h"
 #include "platform/text.h"
 
-namespace emulator::libraries {
-namespace {
-
-struct Distribution {
-  enum Kind { kBits, kUniform, kNormal, kLogNormal, kPoisson } kind;
-  cudaDataType type;
-  double mean = 0, deviation = 1;
-
-  bool comes_in_pairs() const { return kind == kNormal || kind == kLogNormal; }
-};
-
-// Writes one number, or a pair.
-template <class State>
-void draw(const Distribution& distribution, State* state, double* numbers) {
-  const bool is_double = distribution.type == CUDA_R_64F;
-  if (distribution.kind == Distribution::kBits) *numbers = curand(state);
-  if (distribution.kind == Distribution::kPoisson)
-    *numbers = curand_poisson(state, distribution.mean);
-  if (distribution.kind == Distribution::kUniform)
-    *numbers = is_double ? random::uniform_of_53_bits(state) : curand_uniform(state);
-  for (int i = 0; distribution.comes_in_pairs() && i < 2; ++i) {
-    const double normal = is_double ? curand_normal_double(state) : curand_normal(state);
-    numbers[i] = distribution.mean + distribution.deviation * normal;
-    if (distribution.kind == Distribution::kLogNormal) numbers[i] = std::exp(numbers[i]);
-  }
-}
-
-// The generator from one seed and offset on. Work that is queued keeps its own alive.
-class Sequence {
- public:
-  Sequence(bool is_xorwow, std::uint64_t seed, std::uint64_t offset)
-      : seed_(seed), position_(offset) {
-    states_.resize(is_xorwow ? kXorwowStates : 0);
-    for (std::size_t i = 0; i < states_.size(); ++i)
-      curand_init(seed, i, offset / kXorwowStates + (i < offset % kXorwowStates ? 1 : 0),
-                  &states_[i]);
-  }
-
-  void fill(const Distribution& distribution, Address output, std::size_t n) {
-    const std::size_t at_once = distribution.comes_in_pairs() ? 2 : 1,
-                      bytes = bytes_of(distribution.type);
-    for (std::size_t first = 0; first < n; first += at_once) {
-      double numbers[2] = {};
-      if (states_.empty()) {
-        curandStatePhilox4_32_10 state =
-            philox_at(distribution.kind == Distribution::kPoisson ? 1024 : bytes / 4);
-        draw(distribution, &state, numbers);
-        position_ += at_once;
-      } else {
-        draw(distribution, &states_[position_++ % kXorwowStates], numbers);
-      }
-      for (std::size_t i = 0; i < at_once; ++i)
-        put_number(output + (first + i) * bytes, distribution.type, numbers[i]);
-    }
-  }
-
- private:
-  static constexpr std::uint64_t kXorwowStates = 4096, kPhiloxStates = 65536;
-
-  // Each state gives four results in a row.
-  curandStatePhilox4_32_10 philox_at(std::uint64_t words_each) const {
-    curandStatePhilox4_32_10 state;
-    const std::uint64_t before = position_ / (4 * kPhiloxStates) * 4 + position_ % 4;
-    curand_init(seed_, position_ / 4 % kPhiloxStates, before * words_each, &state);
-    return state;
-  }
-
-  std::uint64_t seed_, position_;
-  std::vector<curandStateXORWOW> states_;
-};
-
-}  // namespace
-}  // namespace emulator::libraries
-
 struct curandGenerator_st {
-  bool is_live, is_on_host, is_xorwow;
+  bool is_live, is_on_host;
+  curandRngType_t type;
+  unsigned dimensions = 1;
+  std::uint64_t points = 0;  // that a quasirandom generator has given
   std::uint64_t seed = 0, offset = 0;
   cudaStream_t stream = nullptr;
   std::shared_ptr<void> sequence{};  // null until it is needed
+
+  bool is_quasirandom() const { return type >= CURAND_RNG_QUASI_DEFAULT; }
 };
 
 namespace emulator::libraries {
@@ -106,6 +35,7 @@ curandStatus_t with(curandGenerator_t generator, const std::function<void()>& bo
   try {
     body();
   } catch (const Refused& refused) {
+    if (refused.cause == Refused::kBadType) return CURAND_STATUS_TYPE_ERROR;
     return refused.cause == Refused::kUnsupported ? CURAND_STATUS_LENGTH_NOT_MULTIPLE
                                                   : CURAND_STATUS_LAUNCH_FAILURE;
   }
@@ -115,30 +45,62 @@ curandStatus_t with(curandGenerator_t generator, const std::function<void()>& bo
 curandStatus_t create(curandGenerator_t* generator, curandRngType_t type, bool is_on_host) {
   const RuntimeLock lock;
   if (generator == nullptr) return CURAND_STATUS_INITIALIZATION_FAILED;
-  if (type < CURAND_RNG_PSEUDO_DEFAULT || type > CURAND_RNG_PSEUDO_PHILOX4_32_10) {
-    report({"unsupported", "the emulator has only cuRAND's pseudorandom generators",
-            current_origin(),
-            "The quasirandom Sobol generators need a GPU. CURAND_RNG_PSEUDO_DEFAULT works here."});
+  if (type < CURAND_RNG_PSEUDO_DEFAULT || type > CURAND_RNG_QUASI_SCRAMBLED_SOBOL64) {
+    report({"library-argument", "cuRAND has no generator of this type", current_origin(),
+            "CURAND_RNG_PSEUDO_DEFAULT suits most programs."});
     return CURAND_STATUS_TYPE_ERROR;
   }
-  *generator = &the<Generators>().emplace_back(
-      curandGenerator_st{true, is_on_host, type <= CURAND_RNG_PSEUDO_XORWOW});
+  *generator = &the<Generators>().emplace_back(curandGenerator_st{true, is_on_host, type});
   return CURAND_STATUS_SUCCESS;
+}
+
+// Takes the next numbers from the generator now, and gives what will write them.
+std::function<void(Address)> take_numbers(const Call& caller, curandGenerator_st& generator,
+                                          std::size_t n, const Distribution& distribution) {
+  if (generator.is_quasirandom()) {
+    if (n % generator.dimensions != 0) {
+      caller.refuse(Refused::kUnsupported, "library-argument",
+                    text(" is asked for ", n, " numbers in ", generator.dimensions, " dimensions"),
+                    "The count is that of the points times that of the dimensions.");
+    }
+    const Points points{generator.type, generator.dimensions, generator.offset + generator.points};
+    generator.points += n / generator.dimensions;
+    return [=](Address output) {
+      if (points.has_64_bits()) return points.fill<unsigned long long>(distribution, output, n);
+      points.fill<unsigned>(distribution, output, n);
+    };
+  }
+  if (distribution.comes_in_pairs() && n % 2 != 0) {
+    caller.refuse(Refused::kUnsupported, "library-argument",
+                  text(" is asked for an odd count, ", n),
+                  "Normal numbers are made in pairs. Allocate and ask for one more.");
+  }
+  if (!generator.sequence)
+    generator.sequence = std::make_shared<Sequence>(generator.type <= CURAND_RNG_PSEUDO_XORWOW,
+                                                    generator.seed, generator.offset);
+  return [=, sequence = std::static_pointer_cast<Sequence>(generator.sequence)](Address output) {
+    sequence->fill(distribution, output, n);
+  };
+}
+
+// For a call that suits only some generators. The others give CURAND_STATUS_TYPE_ERROR.
+void require_type(bool suits, const char* function, const char* advice) {
+  if (!suits)
+    Call(function).refuse(Refused::kBadType, "library-argument",
+                          " is given a generator of the wrong type", advice);
 }
 
 curandStatus_t generate(const char* function, curandGenerator_t generator, const void* output,
                         std::size_t n, const Distribution& distribution) {
   return with(generator, [&] {
     const Call caller(function);
-    if (distribution.comes_in_pairs() && n % 2 != 0) {
-      caller.refuse(Refused::kUnsupported, "library-argument",
-                    text(" is asked for an odd count, ", n),
-                    "Normal numbers are made in pairs. Allocate and ask for one more.");
-    }
-    if (!generator->sequence)
-      generator->sequence =
-          std::make_shared<Sequence>(generator->is_xorwow, generator->seed, generator->offset);
-    const auto sequence = std::static_pointer_cast<Sequence>(generator->sequence);
+    require_type(
+        distribution.kind != Distribution::kBits ||
+            (generator->type >= CURAND_RNG_QUASI_SOBOL64) == (bytes_of(distribution.type) == 8),
+        function,
+        "curandGenerateLongLong is for the 64-bit Sobol generators, and curandGenerate for all "
+        "others.");
+    const auto fill = take_numbers(caller, *generator, n, distribution);
     const auto count = static_cast<std::int64_t>(std::min<std::size_t>(n, INT64_MAX));
     const Array array{"the output", address_of(output), distribution.type, count, 1, count};
     if (generator->is_on_host) {
@@ -146,12 +108,12 @@ curandStatus_t generate(const char* function, curandGenerator_t generator, const
                            "A generator for device memory comes from curandCreateGenerator.");
       if (Region* region = region_containing(array.address))
         mark_written(*region, {array.address, n * bytes_of(array.type)});
-      return sequence->fill(distribution, array.address, n);
+      return fill(array.address);
     }
     caller.check(array);
     caller.queue(generator->stream, [=](const Call& call) {
       call.open(array, true);
-      sequence->fill(distribution, array.address, n);
+      fill(array.address);
     });
   });
 }
@@ -184,6 +146,8 @@ curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream)
 curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
                                                   unsigned long long seed) {
   return with(generator, [&] {
+    require_type(!generator->is_quasirandom(), "curandSetPseudoRandomGeneratorSeed",
+                 "A quasirandom sequence has no seed. An offset starts it further on.");
     generator->seed = seed;
     generator->sequence.reset();
   });
@@ -192,19 +156,56 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
   return with(generator, [&] {
     generator->offset = offset;
+    generator->points = 0;
     generator->sequence.reset();
   });
 }
 
 // Every ordering gives the default one's numbers.
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t order) {
-  if (order == CURAND_ORDERING_QUASI_DEFAULT) return CURAND_STATUS_OUT_OF_RANGE;
-  return with(generator, [&] { generator->sequence.reset(); });
+  bool suits = true;
+  const curandStatus_t status = with(generator, [&] {
+    suits = (order == CURAND_ORDERING_QUASI_DEFAULT) == generator->is_quasirandom();
+    if (suits) generator->sequence.reset();
+  });
+  return suits ? status : CURAND_STATUS_OUT_OF_RANGE;
 }
 
-curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t /*generator*/,
-                                                       unsigned /*dimensions*/) {
-  return CURAND_STATUS_TYPE_ERROR;  // as for any pseudorandom generator
+curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator,
+                                                       unsigned dimensions) {
+  if (dimensions < 1 || dimensions > kSobolDimensions) return CURAND_STATUS_OUT_OF_RANGE;
+  return with(generator, [&] {
+    require_type(generator->is_quasirandom(), "curandSetQuasiRandomGeneratorDimensions",
+                 "Only the Sobol generators have dimensions.");
+    generator->dimensions = dimensions;
+    generator->points = 0;
+  });
+}
+
+// A scrambled sequence has the same direction vectors here, and only its constants differ.
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t** vectors,
+                                           curandDirectionVectorSet_t set) {
+  if (set != CURAND_DIRECTION_VECTORS_32_JOEKUO6 &&
+      set != CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6)
+    return CURAND_STATUS_OUT_OF_RANGE;
+  *vectors = sobol_tables<unsigned>().vectors;
+  return CURAND_STATUS_SUCCESS;
+}
+curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t** vectors,
+                                           curandDirectionVectorSet_t set) {
+  if (set != CURAND_DIRECTION_VECTORS_64_JOEKUO6 &&
+      set != CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6)
+    return CURAND_STATUS_OUT_OF_RANGE;
+  *vectors = sobol_tables<unsigned long long>().vectors;
+  return CURAND_STATUS_SUCCESS;
+}
+curandStatus_t curandGetScrambleConstants32(unsigned** constants) {
+  *constants = sobol_tables<unsigned>().scrambles;
+  return CURAND_STATUS_SUCCESS;
+}
+curandStatus_t curandGetScrambleConstants64(unsigned long long** constants) {
+  *constants = sobol_tables<unsigned long long>().scrambles;
+  return CURAND_STATUS_SUCCESS;
 }
 
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator) {
@@ -213,6 +214,11 @@ curandStatus_t curandGenerateSeeds(curandGenerator_t generator) {
 
 curandStatus_t curandGenerate(curandGenerator_t generator, unsigned* output, size_t n) {
   return generate(__func__, generator, output, n, {Distribution::kBits, CUDA_R_32I});
+}
+// The type only gives the size.
+curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long long* output,
+                                      size_t n) {
+  return generate(__func__, generator, output, n, {Distribution::kBits, CUDA_R_64F});
 }
 curandStatus_t curandGenerateUniform(curandGenerator_t generator, float* output, size_t n) {
   return generate(__func__, generator, output, n, {Distribution::kUniform, CUDA_R_32F});

@@ -29,7 +29,7 @@ Target find_target(const Warp& warp, std::uint64_t address, bool writes) {
       Region* region = region_containing(address);
       if (region == nullptr || region->is_freed || region->space == Space::kStandIn) break;
       if (writes && (region->space == Space::kConstant || region->space == Space::kLiteral)) break;
-      if (!region->is_reached_from(grid.reachable_devices)) break;
+      if (!region->is_reached_from(grid.device, grid.reachable_devices)) break;
       make_accessible(*region);
       return {region->begin, region->bytes, region, 0};
     }

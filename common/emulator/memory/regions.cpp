@@ -228,11 +228,13 @@ void protect_device_memory() {
 }
 
 void mark_written(Region& region, Span span) {
+  ++region.edits;
   if (span.bytes == region.bytes) region.written.reset();
   if (region.written) region.written->prepare_to_write(span.begin - region.begin, span.bytes);
 }
 
 void mark_unwritten(Region& region, Span span) {
+  ++region.edits;
   if (!region.written) {
     region.written = std::make_unique<Written>(region.span());
     region.written->prepare_to_write(0, round_up(region.bytes, kPageBytes));

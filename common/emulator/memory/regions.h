@@ -23,12 +23,17 @@ enum class Space : std::uint8_t {
   kStandIn,  // the host's variable of the same name as a __device__ or __constant__ one
 };
 
+struct Pool {
+  unsigned users = 0;  // one bit for each device whose kernels may touch its memory
+};
+
 struct Region {
   Address begin = 0;
   std::size_t bytes = 0;
   Space space = Space::kDevice;
   std::unique_ptr<Written> written;  // null when all bytes have been written
   std::uint64_t serial = 0;          // no two regions have the same, though addresses come back
+  std::uint64_t edits = 0;           // grows with each call of mark_written or mark_unwritten
 
   std::string name;  // of a variable
   Origin created, destroyed;
@@ -39,11 +44,13 @@ struct Region {
   bool is_accessible = true;
   bool belongs_to_graph = false;  // which frees it each time, so it is kept
   int device = 0;
-  const void* pool = nullptr;  // if it came from cudaMallocAsync
+  const Pool* pool = nullptr;  // if it came from cudaMallocAsync
   bool is_freed = false, is_free_queued = false;
 
-  bool is_reached_from(unsigned devices) const {
-    return space != Space::kDevice || !is_allocated || (devices >> device & 1U) != 0;
+  // By a kernel on device `user`, which has one bit in `peers` for each device that it may touch.
+  bool is_reached_from(int user, unsigned peers) const {
+    if (space != Space::kDevice || !is_allocated) return true;
+    return ((pool != nullptr ? pool->users >> user : peers >> device) & 1U) != 0;
   }
   Span span() const { return {begin, bytes}; }
   bool is_host_visible() const { return space == Space::kManaged || space == Space::kPinned; }

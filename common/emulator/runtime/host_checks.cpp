@@ -63,7 +63,7 @@ void check_for_poison(Span span) {
   end_with_finding(draft);
 }
 
-void check_region(Span span, HostUse use) {
+void check_region(Span span, HostUse use, bool is_volatile) {
   const RuntimeLock lock;
   constexpr const char* kVerbs[] = {"reads", "writes", "touches"};
   const char* verb = kVerbs[static_cast<int>(use)];
@@ -75,7 +75,7 @@ void check_region(Span span, HostUse use) {
   }
   if (region->is_host_visible()) {
     if (has_queued_work() && current_job() == nullptr)
-      note_host_touch(*region, span, use == HostUse::kWrites);
+      (is_volatile ? note_host_flag : note_host_touch)(*region, span, use == HostUse::kWrites);
     return;
   }
 
@@ -97,9 +97,10 @@ void check_region(Span span, HostUse use) {
 
 }  // namespace
 
-void check_host_access(Span span, HostUse use) {
+void check_host_access(Span span, HostUse use, bool is_volatile) {
   if (span.bytes == 0 || std::exchange(is_checking, true)) return;
-  if (arena.contains(span.begin) || host_variables.contains(span.begin)) check_region(span, use);
+  if (arena.contains(span.begin) || host_variables.contains(span.begin))
+    check_region(span, use, is_volatile);
   if (use == HostUse::kReads && poisoned_host_memory.contains(span.begin)) check_for_poison(span);
   is_checking = false;
 }

@@ -15,7 +15,7 @@ inline bool is_watched_on_host(Address address) {
 
 enum class HostUse { kReads, kWrites, kUnknown };
 // Reports a mistake. If the access cannot be made possible, it ends the program.
-void check_host_access(Span span, HostUse use);
+void check_host_access(Span span, HostUse use, bool is_volatile = false);
 
 // Downloading a half-filled buffer is common and harmless. Reading the other half is the mistake.
 void watch_for_poison(Span destination, const Region& source, const Origin& copy);

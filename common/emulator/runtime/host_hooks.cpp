@@ -13,8 +13,10 @@ using namespace emulator;
 
 namespace {
 
-inline void on_access(const void* pointer, std::size_t bytes, HostUse use) {
-  if (is_watched_on_host(address_of(pointer))) check_host_access({address_of(pointer), bytes}, use);
+inline void on_access(const void* pointer, std::size_t bytes, HostUse use,
+                      bool is_volatile = false) {
+  if (is_watched_on_host(address_of(pointer)))
+    check_host_access({address_of(pointer), bytes}, use, is_volatile);
 }
 
 // The layouts that Clang passes to its handler.
@@ -33,20 +35,28 @@ struct BoundsCheck {
 
 extern "C" {
 
-#define EMULATOR_HOOKS(bytes)                                                                    \
-  void __tsan_read##bytes(const void* address) { on_access(address, bytes, HostUse::kReads); }   \
-  void __tsan_write##bytes(const void* address) { on_access(address, bytes, HostUse::kWrites); } \
-  void __tsan_unaligned_read##bytes(const void* address) {                                       \
-    on_access(address, bytes, HostUse::kReads);                                                  \
-  }                                                                                              \
-  void __tsan_unaligned_write##bytes(const void* address) {                                      \
-    on_access(address, bytes, HostUse::kWrites);                                                 \
+#define EMULATOR_HOOK_PAIR(prefix, bytes, is_volatile)        \
+  void prefix##read##bytes(const void* address) {             \
+    on_access(address, bytes, HostUse::kReads, is_volatile);  \
+  }                                                           \
+  void prefix##write##bytes(const void* address) {            \
+    on_access(address, bytes, HostUse::kWrites, is_volatile); \
   }
+#define EMULATOR_HOOKS(bytes)                         \
+  EMULATOR_HOOK_PAIR(__tsan_, bytes, false)           \
+  EMULATOR_HOOK_PAIR(__tsan_unaligned_, bytes, false) \
+  EMULATOR_HOOK_PAIR(__tsan_volatile_, bytes, true)   \
+  EMULATOR_HOOK_PAIR(__tsan_unaligned_volatile_, bytes, true)
 EMULATOR_HOOKS(1)
 EMULATOR_HOOKS(2)
 EMULATOR_HOOKS(4)
 EMULATOR_HOOKS(8)
 EMULATOR_HOOKS(16)
+
+// The driver puts this before each atomic operation.
+void emulator_host_atomic(const void* address, int writes) {
+  on_access(address, 1, writes != 0 ? HostUse::kWrites : HostUse::kReads, true);
+}
 
 void __tsan_init() {}
 void __tsan_vptr_read(const void* address) { on_access(address, sizeof(void*), HostUse::kReads); }

@@ -1,4 +1,5 @@
-// The kernels and variables that the program's object files register as it starts.
+// The kernels and variables that the program's object files register as it starts. Each device
+// has its own of both.
 #pragma once
 
 #include <memory>
@@ -27,14 +28,14 @@ struct Kernel {
 };
 
 // By the address that the host knows it by. Null if that is no kernel's, or its PTX is faulty.
-Kernel* find_kernel(const void* function);
+Kernel* find_kernel(const void* function, int device);
 // The address by which find_kernel knows a kernel that device code has named.
-const void* handle_of_kernel(const Symbol& symbol);
+const void* handle_of_kernel(const Symbol& symbol, int device);
 // The variable that a name in host code stands for, or null.
-Region* find_variable(const void* symbol);
+Region* find_variable(const void* symbol, int device);
 
 DeviceState& device_state();
 // Gives variables their initial values again, and kernels their default attributes.
-void reset_modules();
+void reset_modules(int device);
 
 }  // namespace emulator

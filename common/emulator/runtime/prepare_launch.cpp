@@ -119,7 +119,7 @@ void check_for_symbols(Grid& grid) {
         "cudaGetSymbolAddress."};
     add_history(draft, *region);
     report(draft);
-    pointer += region->variable->begin - region->begin;
+    pointer += find_variable(bytes_at(region->begin), grid.device)->begin - region->begin;
     std::memcpy(&grid.arguments[offset], &pointer, sizeof pointer);
   }
 }
@@ -138,7 +138,7 @@ Extent extent_of(const dim3& size) { return {size.x, size.y, size.z}; }
 
 cudaError_t prepare_launch(PreparedLaunch& launch, const void* function,
                            const LaunchOptions& options, void* const* arguments, Origin origin) {
-  launch.kernel = find_kernel(function);
+  launch.kernel = find_kernel(function, options.device);
   if (launch.kernel == nullptr) {
     report({"invalid-launch", "the function that is launched is not a kernel of this program",
             origin, "Pass the address of a __global__ function."});

@@ -8,6 +8,7 @@
 #include "runtime/estimates.h"
 #include "runtime/kernel_launch.h"
 #include "runtime/lifetime.h"
+#include "runtime/repeats.h"
 #include "runtime/stream_order.h"
 #include "runtime/streams.h"
 
@@ -16,8 +17,8 @@ namespace {
 
 class Watchers : public Audience {
  public:
-  Watchers(bool checks_everything, Observer* stream_order)
-      : checks_everything_(checks_everything), stream_order_(stream_order) {}
+  Watchers(bool checks_everything, Observer* stream_order, Repeat& repeat)
+      : checks_everything_(checks_everything), stream_order_(stream_order), repeat_(repeat) {}
 
   std::deque<Casebook> casebooks;
   std::deque<Counter> counters;
@@ -26,6 +27,7 @@ class Watchers : public Audience {
     Casebook& casebook = casebooks.emplace_back();
     std::vector<Observer*> observers{keep(check_faults(casebook))};
     if (checks_everything_ || is_profiling()) observers.push_back(&counters.emplace_back());
+    if (Observer* uses = repeat_.observer_for_a_core()) observers.push_back(uses);
     if (!checks_everything_) return observers;
     for (const auto check : {check_synchronization, check_uninitialized_reads, check_races})
       observers.push_back(keep(check(casebook)));
@@ -48,6 +50,7 @@ class Watchers : public Audience {
 
   const bool checks_everything_;
   Observer* const stream_order_;
+  Repeat& repeat_;
   std::vector<std::unique_ptr<Observer>> checks_;
 };
 
@@ -84,12 +87,19 @@ void run_launch(const PreparedLaunch& launch, cudaStream_t stream) {
   };
   if (estimate.replaces_launch()) return record(estimate.tally_of_sample(), 0);
 
-  Watchers watchers(checks_everything, watches_streams ? &stream_order : nullptr);
+  Repeat repeat(grid, !checks_everything && !is_profiling());
+  std::deque<Counter> no_counters;
+  if (const auto steps = repeat.replay())
+    return record(Counter::combine(grid, no_counters), *steps);
+
+  Watchers watchers(checks_everything, watches_streams ? &stream_order : nullptr, repeat);
   const Outcome outcome = run(grid, device_state(), watchers);
+  const std::vector<Draft> drafts = watchers.casebooks.front().findings(grid);
+  repeat.finish(outcome, !drafts.empty());
   flush_printed(grid, outcome.printed);
 
   record(Counter::combine(grid, watchers.counters), outcome.steps);
-  for (const Draft& draft : watchers.casebooks.front().findings(grid)) publish(draft);
+  for (const Draft& draft : drafts) publish(draft);
   if (watches_streams) stream_order.finish();
   sticky_error = static_cast<cudaError_t>(outcome.error);
 }

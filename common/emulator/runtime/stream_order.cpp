@@ -22,21 +22,45 @@ struct Work {
   Footprint footprint;
   const Program* program = nullptr;  // of a launch, whose tags are sites
   std::vector<Origin> origins{};     // by tag, or else of the launch
+  const char* doer = "a kernel";
+  Footprint flags{};  // that the host set at the end of this, or that a kernel polled
+  bool ends_with_flag = false;
+  std::vector<std::pair<int, std::uint64_t>> released{};  // the stream and serial of its pollers
 
   Origin origin_of(std::uint32_t tag) const {
     return program != nullptr ? program->origin_of(tag) : origins[tag];
   }
 };
 
+// The host's last read, which may turn out to be the first guess of a compare-and-swap loop.
+struct Guess {
+  Work* work;
+  const Region* region;
+  Span span;
+  std::uint32_t tag;
+};
+
 struct Order {
+  std::optional<Guess> guess;
   std::deque<Work> recent;
   Span last_touch;
   bool last_touch_wrote = false;
   std::uint64_t repeated_touches = 0;
+  Address last_flag = 0;
+  std::uint64_t polls = 0;  // of that flag, in a row
 };
+
+void keep_last_read() {
+  if (const std::optional<Guess> read = std::exchange(the<Order>().guess, {}))
+    read->work->footprint.add(*read->region, read->span.begin - read->region->begin,
+                              read->span.bytes, Use::kRead, read->tag);
+}
 
 bool comes_before_current(const Work& work) {
   const Job& current = *current_job();
+  for (const auto& [stream, serial] : work.released) {
+    if (current.after.includes(stream, serial)) return true;
+  }
   return work.stream == kHost ? work.serial <= current.serial
                               : current.after.includes(work.stream, work.serial);
 }
@@ -44,15 +68,14 @@ bool comes_before_current(const Work& work) {
 const char* verb(Use use) { return use == Use::kRead ? "reads" : "writes"; }
 
 Draft describe_conflict(const Work& mine, const Work& other, const Footprint::Conflict& conflict) {
-  const std::string who =
-      text(mine.program != nullptr ? "a kernel " : "a copy ", verb(conflict.my_use));
+  const std::string who = text(mine.doer, " ", verb(conflict.my_use));
   Draft draft{"global-race",
               text(who, " memory that work in another stream uses, and nothing orders the two"),
               mine.origin_of(conflict.my_tag),
               "Streams run independently. Put both in one stream, or make the second wait with "
               "cudaEventRecord and cudaStreamWaitEvent."};
   const std::string party =
-      other.program != nullptr ? "the kernel " + other.program->name() : "a copy";
+      other.program != nullptr ? "the kernel " + other.program->name() : other.doer;
   Note note{text(party, " ", verb(conflict.other_use), " it here"),
             other.origin_of(conflict.other_tag)};
   if (other.stream == kHost) {
@@ -72,7 +95,28 @@ Draft describe_conflict(const Work& mine, const Work& other, const Footprint::Co
   return draft;
 }
 
+void release_host_work_before_flags(const Work& launch) {
+  std::deque<Work>& recent = the<Order>().recent;
+  bool is_before_flag = false;
+  for (auto work = recent.rbegin(); work != recent.rend(); ++work) {
+    if (work->stream != kHost) continue;
+    is_before_flag = is_before_flag || launch.flags.conflict_with(work->flags);
+    if (is_before_flag) work->released.emplace_back(launch.stream, launch.serial);
+  }
+}
+
+Work& current_host_work() {
+  Order& order = the<Order>();
+  if (order.recent.empty() || order.recent.back().stream != kHost ||
+      order.recent.back().serial != next_serial()) {
+    order.recent.push_back({kHost, next_serial(), {}});
+    order.last_touch = {};
+  }
+  return order.recent.back();
+}
+
 void check_and_keep(Work work) {
+  keep_last_read();
   for (const Work& other : the<Order>().recent) {
     if (comes_before_current(other)) continue;
     if (const auto conflict = work.footprint.conflict_with(other.footprint)) {
@@ -97,6 +141,9 @@ void StreamOrderCheck::on_access(const Access& access) {
   const Use use = !access.writes()                    ? Use::kRead
                   : request.manner == Manner::kAtomic ? Use::kAtomic
                                                       : Use::kWrite;
+  if (request.manner != Manner::kPlain && request.operation != Operation::kStore &&
+      access.region->is_host_visible())
+    polled_.add(*access.region, access.offset, request.bytes, Use::kRead);
   // A store that changes nothing cannot be told from no store, whenever it happens.
   bool changes = use != Use::kWrite || request.values == nullptr;
   for (const unsigned lane : Each{changes ? 0 : access.shape.lanes}) {
@@ -113,13 +160,15 @@ void StreamOrderCheck::on_access(const Access& access) {
 
 void StreamOrderCheck::finish() {
   const Job& current = *current_job();
-  check_and_keep(
-      {current.stream, current.serial, std::move(footprint_), grid_.program, {grid_.origin}});
+  Work work{current.stream, current.serial, std::move(footprint_), grid_.program, {grid_.origin}};
+  work.flags = std::move(polled_);
+  release_host_work_before_flags(work);
+  check_and_keep(std::move(work));
 }
 
-void check_copy_order(const Rows& rows, bool writes, const Origin& origin) {
+void check_copy_order(const char* doer, const Rows& rows, bool writes, const Origin& origin) {
   if (!StreamOrderCheck::is_needed()) return;
-  Work work{current_job()->stream, current_job()->serial, {}, nullptr, {origin}};
+  Work work{current_job()->stream, current_job()->serial, {}, nullptr, {origin}, doer};
   for (std::size_t row = 0; row < rows.height; ++row)
     work.footprint.add(*rows.region, rows.row(row).begin - rows.region->begin, rows.width,
                        writes ? Use::kWrite : Use::kRead);
@@ -128,10 +177,9 @@ void check_copy_order(const Rows& rows, bool writes, const Origin& origin) {
 
 void note_host_touch(const Region& region, Span span, bool writes) {
   constexpr std::uint64_t kPollsBeforeRunning = 10000000;
-  constexpr std::size_t kMostOrigins = 32;
+  constexpr std::size_t kMostOrigins = 32, kMostParts = 4096;
   Order& order = the<Order>();
-  if (order.recent.empty() || order.recent.back().stream != kHost ||
-      order.recent.back().serial != next_serial()) {
+  if (current_host_work().ends_with_flag && order.recent.size() < kMostParts) {
     order.recent.push_back({kHost, next_serial(), {}});
     order.last_touch = {};
   }
@@ -141,13 +189,35 @@ void note_host_touch(const Region& region, Span span, bool writes) {
   const bool continues = std::exchange(order.last_touch_wrote, writes) == writes &&
                          span.begin - last.begin <= last.bytes;
   if (!continues && work.origins.size() < kMostOrigins) work.origins.push_back(current_origin());
-  work.footprint.add(region, span.begin - region.begin, span.bytes,
-                     writes ? Use::kWrite : Use::kRead,
-                     static_cast<std::uint32_t>(work.origins.size() - 1));
+  const auto tag = static_cast<std::uint32_t>(work.origins.size() - 1);
+  keep_last_read();
+  if (writes) {
+    work.footprint.add(region, span.begin - region.begin, span.bytes, Use::kWrite, tag);
+  } else {
+    order.guess = {&work, &region, span, tag};
+  }
   if (span.begin == last.begin && ++order.repeated_touches % kPollsBeforeRunning == 0)
     synchronize_device();  // the host seems to be spinning until the device changes something
 }
 
-void forget_stream_order() { the<Order>().recent.clear(); }
+void note_host_flag(const Region& region, Span span, bool writes) {
+  constexpr std::uint64_t kPollsBeforeRunning = 100;
+  Order& order = the<Order>();
+  if (writes) {
+    if (order.guess && order.guess->span.begin == span.begin) order.guess.reset();
+    Work& work = current_host_work();
+    work.flags.add(region, span.begin - region.begin, span.bytes, Use::kWrite);
+    work.ends_with_flag = true;
+    return;
+  }
+  // The host waits for a kernel to set the flag, so the kernel must run now.
+  if (std::exchange(order.last_flag, span.begin) != span.begin) order.polls = 0;
+  if (++order.polls % kPollsBeforeRunning == 0) synchronize_device();
+}
+
+void forget_stream_order() {
+  the<Order>().guess.reset();
+  the<Order>().recent.clear();
+}
 
 }  // namespace emulator

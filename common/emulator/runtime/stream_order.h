@@ -21,13 +21,17 @@ class StreamOrderCheck : public Observer {
 
  private:
   const Grid& grid_;
-  Footprint footprint_;
+  Footprint footprint_, polled_;
 };
 
-// For the copy or memset that is the current operation.
-void check_copy_order(const Rows& rows, bool writes, const Origin& origin);
+// For the copy, memset or library call that is the current operation. `doer` names it.
+void check_copy_order(const char* doer, const Rows& rows, bool writes, const Origin& origin);
 // The host touches pinned or managed memory while work is queued.
 void note_host_touch(const Region& region, Span span, bool writes);
+// It does so through a volatile or an atomic, which marks a flag that it shares with a running
+// kernel. That is no race, and what the host did before it set a flag comes before a kernel that
+// has polled it.
+void note_host_flag(const Region& region, Span span, bool writes);
 void forget_stream_order();
 
 }  // namespace emulator

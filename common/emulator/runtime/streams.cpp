@@ -8,6 +8,7 @@
 #include "platform/singleton.h"
 #include "runtime/modules.h"
 #include "runtime/stream_order.h"
+#include "runtime/unattended.h"
 
 namespace emulator {
 namespace {
@@ -26,6 +27,7 @@ struct Streams {
   const Job* current = nullptr;
   Address last_handle = 0x1000;
   std::uint64_t serial = 0, last_refused = 0;
+  bool has_host_functions = false;
 };
 
 const Job* last_queued_before(const Progress& point) {
@@ -125,6 +127,7 @@ Progress end_of(int stream) {
 
 void enqueue(int stream, std::function<void()> work, Task task) {
   Streams& streams = the<Streams>();
+  streams.has_host_functions |= task == Task::kHost;
   if (Capture& capture = stream_at(stream).capture; capture.graph != nullptr) {
     capture.last = {&capture.graph->nodes.emplace_back(
         CUgraphNode_st{node_type_of(task), std::move(work), capture.last})};
@@ -137,6 +140,10 @@ void enqueue(int stream, std::function<void()> work, Task task) {
   stream_at(stream).end = after;
   ++stream_at(stream).queued;
   streams.queue.push_back({streams.serial, stream, task, std::move(after), std::move(work)});
+  // A graph may hold a host function. In fast mode, nothing sees the host poll a flag.
+  if (task == Task::kHost || (task == Task::kOther && streams.has_host_functions) ||
+      (host_visible_bytes() != 0 && !abilities().checks_accesses))
+    run_if_left_unattended();
 }
 
 bool is_reached(const Progress& point) { return last_queued_before(point) == nullptr; }

@@ -100,9 +100,18 @@ float sum_in_other_stream(bool waits) {
 CORRECT(cublas_after_the_other_stream) { CHECK(sum_in_other_stream(true) == 28); }
 MISTAKE(cublas_beside_the_other_stream, "global-race", kHooks) { sum_in_other_stream(false); }
 
+MISTAKE(cublas_is_named_in_a_race, "missing-synchronization", kHooks) {
+  float* values = nullptr;
+  cudaMallocManaged(&values, sizeof(float));
+  *values = 1;
+  cublasSscal(new_handle(), 1, &one, values, 1);
+  *values = 2;  // <- here, saying cublasSscal reads it
+  cudaDeviceSynchronize();
+}
+
 curandGenerator_t new_generator(curandRngType_t type = CURAND_RNG_PSEUDO_DEFAULT) {
   curandGenerator_t generator = nullptr;
-  curandCreateGenerator(&generator, type);  // <- here
+  curandCreateGenerator(&generator, type);
   return generator;
 }
 
@@ -114,7 +123,28 @@ MISTAKE(curand_count_in_bytes, "global-out-of-bounds", kAnyMode) {
   curandGenerateUniform(new_generator(), fresh<float>(8), 8 * sizeof(float));  // <- here
 }
 
-MISTAKE(curand_quasirandom, "unsupported", kAnyMode) { new_generator(CURAND_RNG_QUASI_SOBOL32); }
+MISTAKE(curand_seed_for_a_quasirandom_generator, "library-argument", kAnyMode) {
+  curandSetPseudoRandomGeneratorSeed(new_generator(CURAND_RNG_QUASI_SOBOL32), 1);  // <- here
+}
+
+// In any dimension, scrambled or not, the first 64 points lie one in each sixty-fourth.
+CORRECT(curand_sobol_points_are_evenly_spread) {
+  constexpr int dimensions = 200;
+  static unsigned numbers[dimensions][64];
+  for (const auto type : {CURAND_RNG_QUASI_SOBOL32, CURAND_RNG_QUASI_SCRAMBLED_SOBOL32}) {
+    const curandGenerator_t generator = new_generator(type);
+    curandSetQuasiRandomGeneratorDimensions(generator, dimensions);
+    unsigned* device = fresh<unsigned>(dimensions * 64);
+    curandGenerate(generator, device, dimensions * 64);
+    cudaMemcpy(numbers, device, sizeof numbers, cudaMemcpyDeviceToHost);
+    for (const auto& dimension : numbers) {
+      unsigned long long parts = 0;
+      for (const unsigned number : dimension) parts |= 1ULL << (number >> 26);
+      CHECK(parts == ~0ULL);
+    }
+    CHECK((numbers[1][0] == 0) == (type == CURAND_RNG_QUASI_SOBOL32));
+  }
+}
 
 // No recording covers Poisson numbers, as their sequence is the emulator's own.
 CORRECT(curand_poisson_has_its_mean_and_variance) {

@@ -14,6 +14,7 @@
 #include "runtime/arrays.h"
 #include "runtime/copies.h"
 #include "runtime/device.h"
+#include "runtime/snapshots.h"
 #include "runtime/stream_order.h"
 
 namespace emulator {
@@ -51,11 +52,11 @@ void log_copy(const Rows& to, const Rows& from, Wait wait, cudaStream_t stream) 
 }
 
 // False if the memory was freed while the work waited in the queue.
-bool open_rows(const Rows& rows, bool writes, const Origin& origin) {
+bool open_rows(const char* doer, const Rows& rows, bool writes, const Origin& origin) {
   if (rows.region == nullptr) return true;
-  if (!check_not_freed("a copy", rows, origin)) return false;
+  if (!check_not_freed(doer, rows, origin)) return false;
   make_accessible(*rows.region);
-  check_copy_order(rows, writes, origin);
+  check_copy_order(doer, rows, writes, origin);
   return true;
 }
 
@@ -74,7 +75,7 @@ std::uint64_t nanoseconds_to_copy(const Rows& to, const Rows& from) {
 }
 
 void move_rows(const Rows& to, const Rows& from, const Origin& origin) {
-  if (!open_rows(to, true, origin) || !open_rows(from, false, origin)) return;
+  if (!open_rows("a copy", to, true, origin) || !open_rows("a copy", from, false, origin)) return;
   move_bytes(to, from, origin);
   pass_time(nanoseconds_to_copy(to, from));
 }
@@ -165,13 +166,15 @@ cudaError_t fill(void* start, size_t pitch, int value, size_t width, size_t heig
     enqueue(
         stream,
         [to, value, element_bytes, origin = current_origin()] {
-          if (!open_rows(to, true, origin)) return;
+          if (!open_rows("a memset", to, true, origin)) return;
           for (std::size_t row = 0; row < to.height; ++row) {
+            if (element_bytes == 1) {
+              fill_bytes(*to.region, to.row(row), static_cast<unsigned char>(value));
+              continue;
+            }
             mark_written(*to.region, to.row(row));
-            unsigned char* bytes = bytes_at(to.row(row).begin);
-            std::memset(bytes, value, to.width);
-            for (size_t at = 0; element_bytes > 1 && at < to.width; at += element_bytes)
-              std::memcpy(bytes + at, &value, element_bytes);
+            for (size_t at = 0; at < to.width; at += element_bytes)
+              std::memcpy(bytes_at(to.row(row).begin + at), &value, element_bytes);
           }
           pass_time(nanoseconds_to_copy(to, to) / 2);
         },
@@ -184,7 +187,7 @@ cudaError_t fill(void* start, size_t pitch, int value, size_t width, size_t heig
 
 // Null after a finding.
 Region* find_symbol(const char* function, const void* symbol) {
-  if (Region* region = find_variable(symbol)) return region;
+  if (Region* region = find_variable(symbol, current_device)) return region;
   report({"copy-direction", text(function, " is not given a __device__ or __constant__ variable"),
           current_origin(),
           "Write the variable's bare name, with no & and no quotes. For memory from cudaMalloc, "

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "platform/singleton.h"
+#include "platform/text.h"
 #include "runtime/api.h"
 #include "runtime/lifetime.h"
 
@@ -57,6 +58,14 @@ cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_V
 cudaError_t cudaRuntimeGetVersion(int* version) { return answer(version, CUDART_VERSION); }
 
 cudaError_t cudaSetDevice(int device) {
+  if (device >= settings().devices && device < kMostDevices) {
+    const RuntimeLock lock;
+    warn({"wrong-device",
+          text("there is no device ", device, ": the emulator shows ",
+               counted(static_cast<std::uint64_t>(settings().devices), "GPU")),
+          current_origin(),
+          "Ask cudaGetDeviceCount how many there are. For more, set WORKBOOK_EMULATOR_DEVICES."});
+  }
   return device_call(device, [&] {
     current_device = device;
     return sticky_error;
@@ -157,7 +166,7 @@ cudaError_t cudaDeviceReset() {
   }
   destroy_all_streams();
   destroy_all_events();
-  reset_modules();
+  reset_modules(current_device);
   the<Tuning>() = {};
   devices_reached_from(current_device) = 0;
   sticky_error = cudaSuccess;

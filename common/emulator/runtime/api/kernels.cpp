@@ -10,7 +10,7 @@ namespace {
 
 cudaError_t kernel_call(const void* function, const std::function<cudaError_t(Kernel&)>& body) {
   return api_call([&] {
-    Kernel* kernel = find_kernel(function);
+    Kernel* kernel = find_kernel(function, current_device);
     return kernel == nullptr ? cudaErrorInvalidDeviceFunction : body(*kernel);
   });
 }

@@ -51,8 +51,8 @@ void run_with_children(const PreparedLaunch& parent, cudaStream_t stream) {
                                 false,
                                 parent.grid.device};
     PreparedLaunch launch;
-    if (prepare_launch(launch, handle_of_kernel(*child.kernel), options, arguments.data(),
-                       child.origin) == cudaSuccess)
+    if (prepare_launch(launch, handle_of_kernel(*child.kernel, options.device), options,
+                       arguments.data(), child.origin) == cudaSuccess)
       run_with_progress(std::move(launch), stream);
   }
 }

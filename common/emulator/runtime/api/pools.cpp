@@ -7,8 +7,10 @@
 #include "runtime/api.h"
 #include "runtime/device.h"
 
-struct CUmemPoolHandle_st {
-  int device = 0;
+struct CUmemPoolHandle_st : emulator::Pool {
+  explicit CUmemPoolHandle_st(int owner) : Pool{1U << owner}, device(owner) {}
+
+  int device;
   int reuses[3] = {1, 1, 1};
   std::uint64_t release_threshold = 0, most_used = 0;
 
@@ -26,7 +28,7 @@ namespace {
 struct Pools {
   Pools() {
     for (int device = 0; device < kMostDevices; ++device)
-      chosen[device] = &all.emplace_back(CUmemPoolHandle_st{device});
+      chosen[device] = &all.emplace_back(device);
   }
   std::deque<CUmemPoolHandle_st> all;  // first the default pool of each device
   cudaMemPool_t chosen[kMostDevices];
@@ -63,8 +65,7 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prope
   if (properties == nullptr || properties->allocType != cudaMemAllocationTypePinned)
     return record(cudaErrorInvalidValue);
   return device_call(properties->location.id, [&] {
-    return answer(pool,
-                  &the<Pools>().all.emplace_back(CUmemPoolHandle_st{properties->location.id}));
+    return answer(pool, &the<Pools>().all.emplace_back(properties->location.id));
   });
 }
 
@@ -80,7 +81,6 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*bytes_to_keep*/) {
   return pool_call(pool, pool, [] { return cudaSuccess; });
 }
 
-// Access is kept by device, so a right to one pool opens all the memory of that pool's device.
 cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* rights,
                                  size_t count) {
   return pool_call(pool, rights, [&] {
@@ -88,10 +88,27 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* ri
       int devices = 0;
       cudaGetDeviceCount(&devices);
       if (right->location.id < 0 || right->location.id >= devices) return cudaErrorInvalidDevice;
-      if (right->flags != cudaMemAccessFlagsProtNone)
-        devices_reached_from(right->location.id) |= 1U << pool->device;
+      const unsigned bit = 1U << right->location.id;
+      if (right->flags != cudaMemAccessFlagsProtNone) {
+        pool->users |= bit;
+      } else if (right->location.id == pool->device) {
+        return cudaErrorInvalidDevice;
+      } else {
+        synchronize_device(right->location.id);
+        pool->users &= ~bit;
+      }
     }
     return cudaSuccess;
+  });
+}
+
+cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool,
+                                 cudaMemLocation* location) {
+  return pool_call(pool, location, [&] {
+    return device_call(location->id, [&] {
+      return answer(flags, (pool->users >> location->id & 1U) != 0 ? cudaMemAccessFlagsProtReadWrite
+                                                                   : cudaMemAccessFlagsProtNone);
+    });
   });
 }
 

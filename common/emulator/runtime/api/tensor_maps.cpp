@@ -122,6 +122,16 @@ CUresult cuTensorMapReplaceAddress(CUtensorMap* map, void* address) {
 
 CUresult cuInit(unsigned flags) { return flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; }
 
+CUresult cuMemGetAddressRange(CUdeviceptr* base, size_t* bytes, CUdeviceptr pointer) {
+  const RuntimeLock lock;
+  const Region* region = region_containing(pointer);
+  if (region == nullptr || region->is_freed || region->space == Space::kStandIn)
+    return CUDA_ERROR_NOT_FOUND;
+  if (base != nullptr) *base = region->begin;
+  if (bytes != nullptr) *bytes = region->bytes;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuGetErrorName(CUresult error, const char** name) {
   *name = error == CUDA_SUCCESS               ? "CUDA_SUCCESS"
           : error == CUDA_ERROR_INVALID_VALUE ? "CUDA_ERROR_INVALID_VALUE"
