@@ -40,7 +40,7 @@ class Compilation {
     if (job_.options.goal == Goal::kPtx) return write_file(output_, ptx);
     Module module(read_file(file(Side::kHost, ".ll")));
     if (job_.options.modules != Modules::kOptimized) hook_host_memory(module);
-    if (job_.tools.is_windows && !job_.tools.is_msvc) keep_own_type_descriptions(module);
+    if (job_.tools.is_windows && !job_.tools.is_msvc) keep_own_constants(module);
     if (job_.options.is_relocatable) link_through_host(module, symbols_);
     embed_ptx(module, ptx);
     if (!run_back_end(Side::kHost, module, output_)) throw Refusal(messages(Side::kHost));

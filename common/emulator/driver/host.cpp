@@ -23,7 +23,7 @@ std::string as_constant(const std::string& text) {
   return constant + "\\00\"";
 }
 
-// Of the copies of an inline function or a type's description, a linker keeps any one. This takes
+// Of the copies of an inline function or a constant, a linker keeps any one. This takes
 // a definition out of that choice. `before` is what stands in front of its linkage.
 void keep_own_copy(std::string& head, const std::string& before) {
   const std::string shared = before + "linkonce_odr ";
@@ -94,9 +94,9 @@ void embed_ptx(Module& host, const std::string& ptx) {
   }
 }
 
-void keep_own_type_descriptions(Module& host) {
+void keep_own_constants(Module& host) {
   for (std::string& line : host.lines) {
-    if (starts_with(line, "@_ZTS") || starts_with(line, "@_ZTI") || starts_with(line, "@_ZTV"))
+    if (starts_with(line, "@") && contains(line, " constant "))
       keep_own_copy(line, line.substr(0, line.find(" = ") + 3));
   }
 }

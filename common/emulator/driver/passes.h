@@ -42,6 +42,6 @@ constexpr const char* kPtxPlaceholder = "the PTX goes here";
 void embed_ptx(Module& host, const std::string& ptx);
 void hook_host_memory(Module& host);
 // For MinGW, whose linker complains that GCC's copies have other sizes. Its types compare by name.
-void keep_own_type_descriptions(Module& host);
+void keep_own_constants(Module& host);
 
 }  // namespace emulator::driver
