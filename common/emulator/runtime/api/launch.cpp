@@ -21,8 +21,16 @@ struct Configuration {
   cudaStream_t stream;
   Origin origin;
 };
-thread_local std::vector<Configuration> configurations;
-thread_local Origin popped_origin;
+struct Pending {
+  std::vector<Configuration> configurations;
+  Origin popped_origin;
+};
+
+// It is never freed, since under MinGW a thread's variables are gone before their destructors run.
+Pending& pending() {
+  thread_local auto* const own = new Pending;
+  return *own;
+}
 
 bool kernels_are_skipped = false;
 
@@ -59,7 +67,7 @@ void run_with_children(const PreparedLaunch& parent, cudaStream_t stream) {
 
 cudaError_t launch_kernel(const void* function, LaunchOptions options, void** arguments,
                           cudaStream_t handle) {
-  Origin origin = std::exchange(popped_origin, {});
+  Origin origin = std::exchange(pending().popped_origin, {});
   return stream_call(handle, [&](int stream) {
     if (stream_at(stream).device != current_device) {
       report({"wrong-device",
@@ -108,7 +116,7 @@ extern "C" unsigned __cudaPushCallConfiguration(dim3 blocks, dim3 threads, size_
   const RuntimeLock lock;
   if (const cudaError_t error = check_stream(find_stream(stream)); error != cudaSuccess)
     return record(error);
-  configurations.push_back({blocks, threads, shared_bytes, stream, current_origin()});
+  pending().configurations.push_back({blocks, threads, shared_bytes, stream, current_origin()});
   return 0;
 }
 
@@ -116,7 +124,7 @@ extern "C" int __cudaPopCallConfiguration(dim3* blocks, dim3* threads, size_t* s
                                           cudaStream_t* stream) {
   // A kernel that is called through a pointer, with no <<< >>>, gets a grid of no blocks.
   Configuration top{dim3(0), dim3(0), 0, nullptr, {}};
-  if (!configurations.empty()) {
+  if (auto& configurations = pending().configurations; !configurations.empty()) {
     top = std::move(configurations.back());
     configurations.pop_back();
   }
@@ -124,7 +132,7 @@ extern "C" int __cudaPopCallConfiguration(dim3* blocks, dim3* threads, size_t* s
   *threads = top.threads;
   *shared_bytes = top.shared_bytes;
   *stream = top.stream;
-  popped_origin = std::move(top.origin);
+  pending().popped_origin = std::move(top.origin);
   return 0;
 }
 
