@@ -5,7 +5,7 @@ set(CMAKE_SYSTEM_PROCESSOR AMD64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
 set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
 set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
-set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine CACHE STRING "What runs a Windows program here")
 
 # Linux's own headers and libraries are of no use to a Windows program.
 set(CMAKE_FIND_ROOT_PATH /usr/x86_64-w64-mingw32)
