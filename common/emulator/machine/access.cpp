@@ -86,9 +86,14 @@ EMULATOR_ALWAYS_INLINE void load_run(std::uint32_t* to, const unsigned char* fro
   for (unsigned i = 0; i < Count; ++i) to[i] = word;
 }
 
+bool is_one_run(const Shape& shape) {
+  return shape.runs[0].lanes == kWarpSize && !shape.runs[0].is_broadcast;
+}
+
 EMULATOR_ALWAYS_INLINE void load(const Access& access) {
   const Shape& shape = access.shape;
   if (shape.bytes != 4 || shape.run_count > 4) {
+    if (is_one_run(shape)) return gather_neighbours(access.request, access.data);
     return gather(access.request, access.data, shape.offsets, shape.lanes);
   }
   std::uint32_t* const words = access.request.values->words;
@@ -110,9 +115,9 @@ EMULATOR_ALWAYS_INLINE void load(const Access& access) {
 
 void store(const Access& access) {
   const Shape& shape = access.shape;
-  if (shape.bytes == 4 && shape.runs[0].lanes == kWarpSize && !shape.runs[0].is_broadcast)
-    return static_cast<void>(std::memcpy(access.data, access.request.values, sizeof(Row)));
-  scatter(access.request, access.data, shape.offsets, shape.lanes);
+  if (!is_one_run(shape)) return scatter(access.request, access.data, shape.offsets, shape.lanes);
+  if (shape.bytes != 4) return scatter_neighbours(access.request, access.data);
+  std::memcpy(access.data, access.request.values, sizeof(Row));
 }
 
 std::uint64_t fingerprint(const Access& access, const Row& values) {
@@ -283,7 +288,11 @@ EMULATOR_NEVER_INLINE bool take_shape(Warp& warp, const Request& request, Shape&
   shape.lanes = request.lanes;
   shape.bytes = request.bytes;
   shape.serial = warp.core.next_shape_serial();
-  shape.analyze();
+  if (warp.core.grid.checks_only_bounds) {
+    shape.analyze_roughly();
+  } else {
+    shape.analyze();
+  }
   return true;
 }
 

@@ -53,6 +53,9 @@ struct Shape {
     return run.is_broadcast ? bytes : run.lanes * bytes;
   }
   void analyze();  // from `offsets`, `lanes` and `bytes`
+  // The same, but scattered lanes get no runs, and a piece each in no order. That is enough to
+  // check their bounds and to move their data.
+  void analyze_roughly();
 };
 
 // What an instruction asks for.

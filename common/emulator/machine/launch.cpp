@@ -159,6 +159,7 @@ std::string sizes(Extent size) {
 Outcome run(const Grid& grid, DeviceState& device, Audience& audience) {
   // Even one core gains from the bet that inputs stay unchanged, since it need not remember reads.
   const bool is_worth_sharing = clusters_of(grid) > 1 && !grid.is_cooperative && grid.may_restart &&
+                                (grid.cores > 1 || !grid.checks_only_bounds) &&
                                 grid.blocks.count() * grid.threads.count() >= kFewestThreadsToShare;
   while (is_worth_sharing &&
          grid.program->sharing < (grid.cores > 1 ? Sharing::kNone : Sharing::kInPlace)) {

@@ -68,7 +68,8 @@ struct Grid {
   std::uint64_t step_limit = 0;                              // instructions of one block's warps
   unsigned cores = 1;                                        // of the computer, that it may use
   std::function<void(std::uint64_t cluster)> show_progress;  // called now and then, from any core
-  bool may_restart = true;  // false if some observer cannot forget what it has seen
+  bool may_restart = true;          // false if some observer cannot forget what it has seen
+  bool checks_only_bounds = false;  // no observer counts accesses or looks for races
 };
 
 // "7" in one dimension, "(7, 2)" in two.

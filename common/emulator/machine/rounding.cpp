@@ -40,12 +40,12 @@ Wide shifted_right(Wide value, int count) {
   return value;
 }
 
-uint64_t exact_zero(Format format, Rounding rounding) {
+uint64_t exact_zero(const Format& format, Rounding rounding) {
   return rounding == Rounding::kDown ? format.sign() : 0;
 }
 
 // Rounds a value that lies a little beside `nearest`, on the side that the sign of `error` gives.
-uint64_t rounded_beside(double nearest, double error, int exponent, Format format,
+uint64_t rounded_beside(double nearest, double error, int exponent, const Format& format,
                         Rounding rounding) {
   const Parts parts = parts_of(nearest);
   uint64_t magnitude = parts.magnitude << 4;
@@ -105,7 +105,7 @@ uint64_t high_product(uint64_t a, uint64_t b) {
   return (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
 }
 
-double value_of(uint64_t bits, Format format) {
+double value_of(uint64_t bits, const Format& format) {
   if (format.exponent_bits == kDouble.exponent_bits) return same_bits<double>(bits);
   const uint64_t rest = bits & (format.sign() - 1);
   double value = format.is_nan(bits) ? NAN : HUGE_VAL;
@@ -120,7 +120,7 @@ double value_of(uint64_t bits, Format format) {
   return (bits & format.sign()) != 0 ? -value : value;
 }
 
-uint64_t rounded(bool is_negative, uint64_t magnitude, int exponent, Format format,
+uint64_t rounded(bool is_negative, uint64_t magnitude, int exponent, const Format& format,
                  Rounding rounding) {
   const uint64_t sign = is_negative ? format.sign() : 0;
   if (magnitude == 0) return sign;
@@ -149,14 +149,14 @@ uint64_t rounded(bool is_negative, uint64_t magnitude, int exponent, Format form
   return sign | std::min(bits, format.largest() + (is_nearest || is_outward ? 1 : 0));
 }
 
-uint64_t rounded(double value, Format format, Rounding rounding) {
+uint64_t rounded(double value, const Format& format, Rounding rounding) {
   if (std::isnan(value)) return format.nan();
   if (std::isinf(value)) return (value < 0 ? format.sign() : 0) | (format.largest() + 1);
   const Parts parts = parts_of(value);
   return rounded(std::signbit(value), parts.magnitude, parts.exponent, format, rounding);
 }
 
-uint64_t rounded_fma(double a, double b, double c, Format format, Rounding rounding) {
+uint64_t rounded_fma(double a, double b, double c, const Format& format, Rounding rounding) {
   if (is_ordinary(a) && is_ordinary(b)) {
     if (!std::isfinite(c)) return rounded(c, format);
     if (format.exponent_bits == kDouble.exponent_bits) return fma_of_doubles(a, b, c, rounding);
@@ -169,7 +169,7 @@ uint64_t rounded_fma(double a, double b, double c, Format format, Rounding round
   return rounded_beside(sum, (product - (sum - of_c)) + (c - of_c), 0, format, rounding);
 }
 
-uint64_t rounded_quotient(double a, double b, Format format, Rounding rounding) {
+uint64_t rounded_quotient(double a, double b, const Format& format, Rounding rounding) {
   if (!is_ordinary(a) || !is_ordinary(b)) return rounded(a / b, format);
   const Parts x = parts_of(a), y = parts_of(b);
   uint64_t quotient = 0, rest = x.magnitude;
@@ -181,7 +181,7 @@ uint64_t rounded_quotient(double a, double b, Format format, Rounding rounding) 
                  format, rounding);
 }
 
-uint64_t rounded_root(double a, Format format, Rounding rounding) {
+uint64_t rounded_root(double a, const Format& format, Rounding rounding) {
   if (!is_ordinary(a) || a < 0) return rounded(std::sqrt(a), format);
   const int half_exponent = std::ilogb(a) / 2;
   const double scaled = std::scalbn(a, -2 * half_exponent), root = std::sqrt(scaled);

@@ -35,17 +35,17 @@ constexpr Format kDouble{11, 52}, kSingle{8, 23}, kHalf{5, 10}, kBfloat16{8, 7},
 // In the order of PTX's rn, rz, rm, rp and rna.
 enum class Rounding : std::uint8_t { kNearest, kTowardZero, kDown, kUp, kNearestAway };
 
-double value_of(std::uint64_t bits, Format format);
+double value_of(std::uint64_t bits, const Format& format);
 
 // Each of these rounds once. Any NaN becomes Format::nan().
-std::uint64_t rounded(double value, Format format, Rounding rounding = Rounding::kNearest);
+std::uint64_t rounded(double value, const Format& format, Rounding rounding = Rounding::kNearest);
 // The value is magnitude * 2^exponent.
-std::uint64_t rounded(bool is_negative, std::uint64_t magnitude, int exponent, Format format,
+std::uint64_t rounded(bool is_negative, std::uint64_t magnitude, int exponent, const Format& format,
                       Rounding rounding);
 // The operands are values of `format`.
-std::uint64_t rounded_fma(double a, double b, double c, Format format, Rounding rounding);
-std::uint64_t rounded_quotient(double a, double b, Format format, Rounding rounding);
-std::uint64_t rounded_root(double a, Format format, Rounding rounding);
+std::uint64_t rounded_fma(double a, double b, double c, const Format& format, Rounding rounding);
+std::uint64_t rounded_quotient(double a, double b, const Format& format, Rounding rounding);
+std::uint64_t rounded_root(double a, const Format& format, Rounding rounding);
 
 double whole_number(double value, Rounding rounding);
 

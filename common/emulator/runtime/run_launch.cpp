@@ -87,7 +87,8 @@ void run_launch(const PreparedLaunch& launch, cudaStream_t stream) {
   };
   if (estimate.replaces_launch()) return record(estimate.tally_of_sample(), 0);
 
-  Repeat repeat(grid, !checks_everything && !is_profiling());
+  grid.checks_only_bounds = !checks_everything && !is_profiling();
+  Repeat repeat(grid, grid.checks_only_bounds);
   std::deque<Counter> no_counters;
   if (const auto steps = repeat.replay())
     return record(Counter::combine(grid, no_counters), *steps);

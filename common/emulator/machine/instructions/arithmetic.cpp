@@ -1,3 +1,4 @@
+// This file is hot.
 #include "machine/instructions/arithmetic.h"
 
 #include "machine/instructions/families.h"
@@ -125,7 +126,7 @@ Type element_of(Type type) {
   }
 }
 
-Format format_of(Type type) {
+const Format& format_of(Type type) {
   switch (type) {
     case Type::kF16:
       return kHalf;
@@ -156,12 +157,12 @@ Form take_float_form(Decoder& decoder) {
 }
 
 double float_input(const Form& form, uint64_t bits) {
-  const Format format = format_of(form.type);
+  const Format& format = format_of(form.type);
   return value_of(form.flushes ? format.flushed(bits) : bits, format);
 }
 
 uint64_t float_output(const Form& form, uint64_t bits) {
-  const Format format = format_of(form.result);
+  const Format& format = format_of(form.result);
   if (format.is_nan(bits)) return form.saturates ? 0 : bits;
   if ((form.saturates || form.has_relu) && (bits & format.sign()) != 0) return 0;
   if (form.saturates && bits > format.one()) return format.one();

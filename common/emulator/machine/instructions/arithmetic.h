@@ -44,7 +44,7 @@ void emit_typed(Decoder& decoder, Handler handler, std::initializer_list<Type> t
 void emit_alike(Decoder& decoder, Handler handler, Type type, unsigned inputs);
 
 Type element_of(Type type);
-Format format_of(Type type);
+const Format& format_of(Type type);
 inline uint64_t low_bits(uint64_t value, unsigned count) {
   return count >= 64 ? value : value & ((1ULL << count) - 1);
 }

@@ -22,6 +22,28 @@ int32_t truncated(float a) {
   const auto inside = static_cast<int32_t>(std::fabs(a) < 0x1p31F ? a : 0.0F);
   return a >= 0x1p31F ? INT32_MAX : a <= -0x1p31F ? INT32_MIN : inside;
 }
+uint32_t truncated_unsigned(float a) {
+  const auto inside = static_cast<uint32_t>(static_cast<int64_t>(a > 0 && a < 0x1p32F ? a : 0.0F));
+  return a >= 0x1p32F ? UINT32_MAX : inside;
+}
+int32_t truncated_double(double a) {
+  const auto inside = static_cast<int32_t>(std::fabs(a) < 0x1p31 ? a : 0.0);
+  return a >= 0x1p31 ? INT32_MAX : a > -0x1p31 ? inside : INT32_MIN;
+}
+
+// Adding 2^23 leaves no bits for a fraction.
+template <Rounding Mode>
+float whole32(float a) {
+  const float size = std::fabs(a);
+  float whole = size < 0x1p23F ? (size + 0x1p23F) - 0x1p23F : size;
+  const bool goes_out = Mode == Rounding::kUp ? a > 0 : Mode == Rounding::kDown && a < 0;
+  if constexpr (Mode != Rounding::kNearest) {
+    whole -= whole > size ? 1.0F : 0.0F;
+    whole += goes_out && whole < size ? 1.0F : 0.0F;
+  }
+  return std::isnan(a) ? same_bits<float>(0x7fffffffU) : std::copysign(whole, a);
+}
+double widened_after_flush(float a) { return std::isnan(a) ? same_bits<float>(0x7fffffffU) : a; }
 uint32_t to_half(float a) { return float_to_half(a); }
 uint32_t to_bfloat16(float a) { return float_to_bfloat16(a); }
 
@@ -78,7 +100,7 @@ uint64_t converted_nan(const Form& form, uint64_t bits) {
 uint64_t float_to_float(const Form& form, Inputs in) {
   double value = input_of(form, in.a);
   if ((form.variant & kToWholeNumber) != 0) value = whole_number(value, form.rounding);
-  const Format format = format_of(form.result);
+  const Format& format = format_of(form.result);
   uint64_t bits = (form.variant & kStaysFinite) != 0 ? rounded_finite(value, format, form.rounding)
                                                      : rounded(value, format, form.rounding);
   if (std::isnan(value)) bits = converted_nan(form, in.a);
@@ -120,19 +142,67 @@ void emit_between_integers(Decoder& decoder, const Form& form) {
 Handler common_conversion(const Form& form) {
   if (form.flushes || form.saturates || form.has_relu) return nullptr;
   const auto is = [&](Type to, Type from) { return form.result == to && form.type == from; };
-  if (is(Type::kS32, Type::kF32) && form.rounding == Rounding::kTowardZero)
-    return each_lane<truncated>();
+  if (is(Type::kS32, Type::kF64) && form.rounding == Rounding::kTowardZero)
+    return each_lane<truncated_double>();
   if (form.rounding != Rounding::kNearest || form.variant != 0) return nullptr;
   if (is(Type::kF32, Type::kS32)) return each_lane<converted<float, int32_t>>();
   if (is(Type::kF32, Type::kU32)) return each_lane<converted<float, uint32_t>>();
+  if (is(Type::kF32, Type::kU16)) return each_lane<converted<float, std::uint16_t>>();
+  if (is(Type::kF32, Type::kS16)) return each_lane<converted<float, std::int16_t>>();
+  if (is(Type::kF32, Type::kU64)) return each_lane<converted<float, uint64_t>>();
+  if (is(Type::kF32, Type::kS64)) return each_lane<converted<float, int64_t>>();
+  if (is(Type::kF64, Type::kU64)) return each_lane<converted<double, uint64_t>>();
+  if (is(Type::kF64, Type::kS64)) return each_lane<converted<double, int64_t>>();
+  if (is(Type::kF64, Type::kU32)) return each_lane<converted<double, uint32_t>>();
   if (is(Type::kF64, Type::kS32)) return each_lane<converted<double, int32_t>>();
   if (is(Type::kF64, Type::kF32)) return each_lane<converted<double, float>>();
   if (is(Type::kF32, Type::kF64)) return each_lane<converted<float, double>>();
   if (is(Type::kF32, Type::kF16)) return each_lane_vectorized<half_to_float>();
   if (is(Type::kF16, Type::kF32)) return each_lane_vectorized<to_half>();
-  if (is(Type::kF32, Type::kBf16)) return each_lane<bfloat16_to_float>();
-  if (is(Type::kBf16, Type::kF32)) return each_lane<to_bfloat16>();
+  if (is(Type::kF32, Type::kBf16)) return each_lane_vectorized<bfloat16_to_float>();
+  if (is(Type::kBf16, Type::kF32)) return each_lane_vectorized<to_bfloat16>();
   return nullptr;
+}
+
+// False, with nothing emitted, unless it makes a whole number of an f32, in 32 bits.
+bool emit_whole_number(Decoder& decoder, const Form& form) {
+  const bool is_float = form.result == Type::kF32;
+  if (form.type != Type::kF32 || form.variant != kToWholeNumber || form.saturates ||
+      form.has_relu || (!is_float && form.result != Type::kS32 && form.result != Type::kU32))
+    return false;
+  const Handler by_rounding[] = {
+      each_lane<whole32<Rounding::kNearest>>(), each_lane<whole32<Rounding::kTowardZero>>(),
+      each_lane<whole32<Rounding::kDown>>(), each_lane<whole32<Rounding::kUp>>()};
+  const Handler make_whole = by_rounding[static_cast<int>(form.rounding)];
+  Slot value = decoder.source(1, form.type);
+  if (form.flushes) value = emit_flush(decoder, decoder.scratch(1), value);
+  if (!is_float && form.rounding != Rounding::kTowardZero) {
+    const Slot whole = decoder.scratch(1);
+    decoder.emit(make_whole, {whole, value});
+    value = whole;
+  }
+  const Handler last = is_float                    ? make_whole
+                       : form.result == Type::kS32 ? each_lane<truncated>()
+                                                   : each_lane<truncated_unsigned>();
+  decoder.emit(last, {decoder.destination(std::size_t{0}, form.result), value});
+  return true;
+}
+
+// The same for .ftz between f32 and f64, which --use_fast_math puts on each such conversion.
+bool emit_flushing(Decoder& decoder, const Form& form) {
+  if (!form.flushes || form.saturates || form.rounding != Rounding::kNearest || form.variant != 0)
+    return false;
+  if (form.result == Type::kF64 && form.type == Type::kF32) {
+    const Slot value = emit_flush(decoder, decoder.scratch(1), decoder.source(1, form.type));
+    decoder.emit(each_lane<widened_after_flush>(),
+                 {decoder.destination(std::size_t{0}, form.result), value});
+    return true;
+  }
+  if (form.result != Type::kF32 || form.type != Type::kF64) return false;
+  const Slot value = decoder.source(1, form.type), narrow = decoder.scratch(1);
+  decoder.emit(each_lane<converted<float, double>>(), {narrow, value});
+  emit_flush(decoder, decoder.destination(std::size_t{0}, form.result), narrow);
+  return true;
 }
 
 void decode_cvt(Decoder& decoder) {
@@ -145,6 +215,7 @@ void decode_cvt(Decoder& decoder) {
   if (decoder.take("satfinite")) form.variant |= kStaysFinite;
 
   if (!ptx::is_float(to) && !ptx::is_float(from)) return emit_between_integers(decoder, form);
+  if (emit_whole_number(decoder, form) || emit_flushing(decoder, form)) return;
   if (const Handler handler = common_conversion(form))
     return emit_typed(decoder, handler, {to, from});
   if (element_of(to) != to && element_of(from) == from)

@@ -52,6 +52,8 @@ T fused(T a, T b, T c) {
 }
 float negate(float a) { return checked(-a, a, a); }
 float absolute(float a) { return checked(std::fabs(a), a, a); }
+double negate64(double a) { return checked(-a, a, a); }
+double absolute64(double a) { return checked(std::fabs(a), a, a); }
 
 // A NaN loses to a number, and -0 is less than +0.
 template <bool IsMaximum>
@@ -100,7 +102,7 @@ uint64_t finish(const Form& form, uint64_t bits, Inputs in) {
 }
 
 uint64_t any_fma(const Form& form, double a, double b, double c, Inputs in) {
-  const Format format = format_of(form.type);
+  const Format& format = format_of(form.type);
   uint64_t bits = rounded_fma(a, b, c, format, form.rounding);
   // .ftz also flushes what reaches the smallest normal number only by rounding as a subnormal.
   if (form.flushes && (bits & ~format.sign()) == format.smallest_normal() &&
@@ -147,7 +149,7 @@ enum : unsigned { kIsMaximum = 1, kKeepsNan = 2, kMultipliesSigns = 4 };
 
 uint64_t any_extreme(const Form& form, Inputs in) {
   double a = float_input(form, in.a), b = float_input(form, in.b);
-  const Format format = format_of(form.type);
+  const Format& format = format_of(form.type);
   uint64_t sign = 0;
   if ((form.variant & kMultipliesSigns) != 0) {
     sign = (in.a ^ in.b) & format.sign();
@@ -163,7 +165,8 @@ uint64_t any_extreme(const Form& form, Inputs in) {
 
 // The hardware multiplies by a reciprocal, which is zero for a divisor beyond 2^126.
 float divide_approximately(float a, float b) {
-  return std::fabs(b) > 0x1p126F ? multiply(a, std::copysign(0.0F, b)) : divide(a, b);
+  const float product = a * std::copysign(0.0F, b), quotient = a / b;
+  return checked(std::fabs(b) > 0x1p126F ? product : quotient, a, b);
 }
 
 struct Exact {
@@ -173,7 +176,7 @@ struct Exact {
 
 // Follows an f32 instruction with .ftz, and has its operands. The smallest normal number is the one
 // result that needs a second look.
-void flush_result(Warp& warp, const Instruction& instruction) {
+EMULATOR_ALWAYS_INLINE void flush_result(Warp& warp, const Instruction& instruction) {
   Row& results = *warp.rows(instruction.operands[0]);
   Row flushed, is_doubtful;
   for (unsigned lane = 0; lane < kWarpSize; ++lane) {
@@ -205,7 +208,8 @@ void emit_float(Decoder& decoder, const Form& form, unsigned inputs, Scalar any,
   decoder.emit(handler, {result, in[0], in[1], in[2]});
   Exact exact{any, form};
   exact.form.result = form.type;
-  decoder.emit(flush_result, {result, in[0], in[1], in[2]}).details = decoder.keep(exact);
+  decoder.emit(vectorized<flush_result>(), {result, in[0], in[1], in[2]}).details =
+      decoder.keep(exact);
 }
 
 void decode_add(Decoder& decoder) {
@@ -227,14 +231,17 @@ void decode_fma(Decoder& decoder) {
 void decode_div(Decoder& decoder) {
   const bool is_approximate = decoder.take_one_of({"approx", "full"}) == 0;
   emit_float(decoder, take_float_form(decoder), 2, any_divide,
-             is_approximate ? each_lane<divide_approximately>() : each_lane<divide<float>>(),
+             is_approximate ? each_lane_vectorized<divide_approximately>()
+                            : each_lane_vectorized<divide<float>>(),
              each_lane<divide<double>>());
 }
 void decode_abs(Decoder& decoder) {
-  emit_float(decoder, take_float_form(decoder), 1, any_absolute, each_lane<absolute>());
+  emit_float(decoder, take_float_form(decoder), 1, any_absolute, each_lane<absolute>(),
+             each_lane<absolute64>());
 }
 void decode_neg(Decoder& decoder) {
-  emit_float(decoder, take_float_form(decoder), 1, any_negate, each_lane<negate>());
+  emit_float(decoder, take_float_form(decoder), 1, any_negate, each_lane<negate>(),
+             each_lane<negate64>());
 }
 
 template <bool IsMaximum>
@@ -308,18 +315,22 @@ void decode_rsqrt(Decoder& decoder) {
 }
 
 // The sign comes from the first operand, the reverse of C's order.
+uint32_t with_sign_of(uint32_t a, uint32_t b) { return (a & 0x80000000) | (b & 0x7fffffff); }
+
 void decode_copysign(Decoder& decoder) {
   const Scalar copy = [](const Form& form, Inputs in) {
     const uint64_t sign = format_of(form.type).sign();
     return (in.a & sign) | (in.b & ~sign);
   };
-  emit_scalar(decoder, copy, take_float_form(decoder), 2);
+  const Form form = take_float_form(decoder);
+  if (form.type == Type::kF32) return emit_alike(decoder, each_lane<with_sign_of>(), form.type, 2);
+  emit_scalar(decoder, copy, form, 2);
 }
 
 }  // namespace
 
 Slot emit_flush(Decoder& decoder, Slot to, Slot from) {
-  decoder.emit(each_lane<flush>(), {to, from});
+  decoder.emit(each_lane_vectorized<flush>(), {to, from});
   return to;
 }
 

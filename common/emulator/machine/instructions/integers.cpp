@@ -306,11 +306,15 @@ void decode_integer_extreme(Decoder& decoder) {
              2);
 }
 
+uint32_t absolute32(uint32_t a) { return a >> 31 != 0 ? 0 - a : a; }
+
 void decode_integer_abs(Decoder& decoder) {
   const Scalar absolute = [](const Form&, Inputs in) {
     return as_signed(in.a) < 0 ? 0 - in.a : in.a;
   };
-  emit_scalar(decoder, absolute, take_form(decoder), 1);
+  const Form form = take_form(decoder);
+  if (form.type == Type::kS32) return emit_alike(decoder, each_lane<absolute32>(), form.type, 1);
+  emit_scalar(decoder, absolute, form, 1);
 }
 
 void decode_sad(Decoder& decoder) {

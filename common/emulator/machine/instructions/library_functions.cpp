@@ -94,7 +94,7 @@ void decode_function(Decoder& decoder) {
 }
 
 uint64_t next_after(const Form& form, Inputs in) {
-  const Format format = format_of(form.type);
+  const Format& format = format_of(form.type);
   const double from = float_input(form, in.a), toward = float_input(form, in.b);
   if (from != from || toward != toward) return format.nan();
   if (from == toward) return in.b;

@@ -155,6 +155,24 @@ uint64_t extract_field(const Form& form, Inputs in) {
                        std::min(length, 64U));
 }
 
+uint32_t extract32(uint32_t a, uint32_t start, uint32_t length) {
+  return right32(a, start & 0xff) & ~left32(~0U, length & 0xff);
+}
+uint32_t extract_signed32(int32_t a, uint32_t start, uint32_t length) {
+  const uint32_t unused = 32 - std::min(length & 0xff, 32U);
+  const uint32_t on_top = left32(static_cast<uint32_t>(signed_right32(a, start & 0xff)), unused);
+  return static_cast<uint32_t>(signed_right32(static_cast<int32_t>(on_top), unused));
+}
+uint32_t insert32(uint32_t a, uint32_t b, uint32_t start, uint32_t length) {
+  const uint32_t field = left32(~left32(~0U, length & 0xff), start & 0xff);
+  return (b & ~field) | (left32(a, start & 0xff) & field);
+}
+uint32_t count_ones32(uint32_t a) {
+  a -= a >> 1 & 0x55555555;
+  a = (a & 0x33333333) + (a >> 2 & 0x33333333);
+  return ((a + (a >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+}
+
 uint64_t insert_field(const Form& /*form*/, Inputs in) {
   const auto start = static_cast<unsigned>(in.c & 0xff),
              length = static_cast<unsigned>(in.d & 0xff);
@@ -206,17 +224,28 @@ void add_logic(InstructionSet& set) {
   };
   set["bmsk"] = [](Decoder& d) { emit_scalar(d, bit_mask, form_with_count(d), 2); };
   set["szext"] = [](Decoder& d) { emit_scalar(d, extend_field, form_with_count(d), 2); };
-  set["popc"] = [](Decoder& d) { emit_count(d, count_ones); };
+  set["popc"] = [](Decoder& d) {
+    if (d.take("b32")) return emit_alike(d, each_lane_vectorized<count_ones32>(), Type::kB32, 1);
+    emit_count(d, count_ones);
+  };
   set["clz"] = [](Decoder& d) { emit_count(d, count_leading_zeros); };
   set["bfind"] = [](Decoder& d) { emit_count(d, find_highest, d.take("shiftamt") ? 1 : 0); };
   set["fns"] = [](Decoder& d) { emit_scalar(d, find_nth_set, form_of(d), 3); };
   set["brev"] = [](Decoder& d) { emit_scalar(d, reverse_bits, form_of(d), 1); };
   set["bfe"] = [](Decoder& d) {
     const Form form = form_of(d);
+    if (form.bits() == 32)
+      return emit_alike(d,
+                        form.is_signed() ? each_lane_vectorized<extract_signed32>()
+                                         : each_lane_vectorized<extract32>(),
+                        form.type, 3);
     emit_scalar(d, extract_field, form, form.type, {form.type, Type::kU32, Type::kU32});
   };
   set["bfi"] = [](Decoder& d) {
     const Form form = form_of(d);
+    if (form.bits() == 32)
+      return emit_typed(d, each_lane_vectorized<insert32>(),
+                        {form.type, form.type, form.type, Type::kU32, Type::kU32});
     emit_scalar(d, insert_field, form, form.type, {form.type, form.type, Type::kU32, Type::kU32});
   };
   set["prmt"] = [](Decoder& d) {
