@@ -134,6 +134,14 @@ void update(const Access& access) {
   bool has_changed = false;
   for (const unsigned lane : Each{access.shape.lanes}) {
     unsigned char* memory = access.data + access.shape.offset_of(lane);
+    if (request.bytes == 4) {  // the usual size, for which no function need be called
+      std::uint32_t word = 0;
+      std::memcpy(&word, memory, 4);
+      request.update(warp, *request.instruction, lane, memory);
+      has_changed |= std::memcmp(&word, memory, 4) != 0;
+      request.values->words[lane] = word;
+      continue;
+    }
     unsigned char before[16];
     std::memcpy(before, memory, request.bytes);
     request.update(warp, *request.instruction, lane, memory);

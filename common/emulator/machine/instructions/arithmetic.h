@@ -65,6 +65,9 @@ Slot emit_flush(Decoder& decoder, Slot to, Slot from);
 // False, with nothing emitted, unless it is a plain add, sub, mul or fma of f16 or bf16.
 bool emit_on_halves(Decoder& decoder, const Form& form);
 
+Handler exp_of_floats();
+Handler exp2_of_floats();
+
 // Integers and floats share these opcodes.
 struct Shared {
   Decode add, sub, mul, mad, div, abs, neg, min, max;

@@ -1,4 +1,4 @@
-// atom and red, and the fences. Lanes take their turns in order.
+// This file is hot. It holds atom and red, and the fences. Lanes take their turns in order.
 #include <cmath>
 
 #include "machine/core.h"
@@ -88,10 +88,11 @@ uint64_t updated(const Atomic& atomic, uint64_t old, uint64_t value, bool is_glo
 }
 
 // Operands: the old value, the address, the value, and for cas the new value.
+template <unsigned kBytes>  // or 0 for any size, which is slower
 void update_lane(const Warp& warp, const Instruction& instruction, unsigned lane,
                  unsigned char* memory) {
   const auto& atomic = instruction.details_as<Atomic>();
-  const unsigned bytes = ptx::bytes_of(atomic.type);
+  const unsigned bytes = kBytes != 0 ? kBytes : ptx::bytes_of(atomic.type);
   const auto read_operand = [&](int index, uint64_t* into) {
     uint32_t words[4];
     for (unsigned row = 0; row < (bytes + 3) / 4; ++row)
@@ -122,7 +123,7 @@ void run_atomic(Warp& warp, const Instruction& instruction) {
   request.addresses = warp.rows(instruction.operands[1]);
   request.offset = instruction.offset;
   request.values = warp.rows(instruction.operands[0]);
-  request.update = update_lane;
+  request.update = request.bytes == 4 ? update_lane<4> : update_lane<0>;
   request.instruction = &instruction;
   for (const Update update : {Update::kCas, Update::kMin, Update::kMax, Update::kAnd, Update::kOr})
     request.validates_guess |= atomic.update == update;

@@ -170,9 +170,10 @@ bool emit_whole_number(Decoder& decoder, const Form& form) {
   if (form.type != Type::kF32 || form.variant != kToWholeNumber || form.saturates ||
       form.has_relu || (!is_float && form.result != Type::kS32 && form.result != Type::kU32))
     return false;
-  const Handler by_rounding[] = {
-      each_lane<whole32<Rounding::kNearest>>(), each_lane<whole32<Rounding::kTowardZero>>(),
-      each_lane<whole32<Rounding::kDown>>(), each_lane<whole32<Rounding::kUp>>()};
+  const Handler by_rounding[] = {each_lane_vectorized<whole32<Rounding::kNearest>>(),
+                                 each_lane_vectorized<whole32<Rounding::kTowardZero>>(),
+                                 each_lane_vectorized<whole32<Rounding::kDown>>(),
+                                 each_lane_vectorized<whole32<Rounding::kUp>>()};
   const Handler make_whole = by_rounding[static_cast<int>(form.rounding)];
   Slot value = decoder.source(1, form.type);
   if (form.flushes) value = emit_flush(decoder, decoder.scratch(1), value);

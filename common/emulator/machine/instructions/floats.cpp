@@ -346,7 +346,10 @@ void add_floats(InstructionSet& set) {
   set["copysign"] = decode_copysign;
   set["sin"] = decode_approximation<sine>;
   set["cos"] = decode_approximation<cosine>;
-  set["ex2"] = decode_approximation<power_of_two>;
+  set["ex2"] = [](Decoder& decoder) {
+    decoder.take("approx");
+    emit_float(decoder, take_float_form(decoder), 1, approximation<power_of_two>, exp2_of_floats());
+  };
   set["lg2"] = decode_approximation<logarithm>;
   set["tanh"] = decode_approximation<hyperbolic_tangent>;
 }

@@ -82,6 +82,8 @@ void compute(Warp& warp, const Instruction& instruction) {
 void decode_function(Decoder& decoder) {
   const std::string_view opcode = decoder.statement().opcode;
   const Type type = decoder.take_type();
+  if (opcode == "emulator.exp.f32") return emit_alike(decoder, exp_of_floats(), type, 1);
+  if (opcode == "emulator.exp2.f32") return emit_alike(decoder, exp2_of_floats(), type, 1);
   for (const Function& function : kFunctions) {
     if (function.opcode != opcode.substr(0, opcode.rfind('.'))) continue;
     const Slot a = decoder.source(1, type), b = function.of_one ? a : decoder.source(2, type);
