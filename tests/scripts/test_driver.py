@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from lib.emulator_recipe import Recipe
 
@@ -64,6 +65,17 @@ class Acceptances(WithDriver):
         printed, said = self.output_of("repeats.cu", "--emulator-fast")
         self.assertEqual(printed, "......OK\n")
         self.assertRegex(said, r"^emulator: hash<<<1, 1024>>> has run on these same bytes.*\n$")
+
+    def test_what_an_endless_loop_prints_is_cut_short(self):
+        source = self.folder / "endless.cu"
+        source.write_text(
+            '__global__ void k() { for (;;) printf("again\\n"); }\n'
+            "int main() { k<<<1, 32>>>(); cudaDeviceSynchronize(); }\n"
+        )
+        with mock.patch.dict(os.environ, WORKBOOK_EMULATOR_STEP_LIMIT="3e7"):
+            printed, said = self.output_of(source)
+        self.assertIn("[endless-loop]", said)
+        self.assertRegex(printed, r"^(again\n){100,1000}\(the rest .* is left out\)\n$")
 
     def test_thrust_cub_and_libcudacxx(self):
         if not any(Path(folder, "cub").is_dir() for folder in RECIPE.setting("system_include")):

@@ -17,7 +17,8 @@ void add_warnings(Words& command, const Options& options) {
          {"-Wuninitialized", "-Wunused-value", "-Wmisleading-indentation", "-Wsizeof-pointer-div",
           "-Wtautological-unsigned-zero-compare", "-Wno-unknown-warning-option",
           "-Wno-unknown-pragmas", "-Wno-unknown-cuda-version", "-Wno-pass-failed",
-          "-Wno-unused-command-line-argument", "-Wno-cuda-compat", "-Wno-vla-cxx-extension", "-Wno-implicit-const-int-float-conversion"});
+          "-Wno-unused-command-line-argument", "-Wno-cuda-compat", "-Wno-vla-cxx-extension",
+          "-Wno-implicit-const-int-float-conversion"});
   for (const std::string& option : options.host) {
     if (starts_with(option, "-W") && !starts_with(option, "-Werror") && !contains(option, ",")) {
       command.push_back(option);

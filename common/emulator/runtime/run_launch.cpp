@@ -65,7 +65,8 @@ unsigned cores_for_checking() {
 std::string first_lines_of(const std::string& printed) {
   constexpr std::size_t kMostBytes = 4096;
   if (printed.size() <= kMostBytes) return printed;
-  return printed.substr(0, printed.rfind('\n', kMostBytes) + 1) + "(the rest of what this kernel printed is left out)\n";
+  return printed.substr(0, printed.rfind('\n', kMostBytes) + 1) +
+         "(the rest of what this kernel printed is left out)\n";
 }
 
 }  // namespace
@@ -104,7 +105,8 @@ void run_launch(const PreparedLaunch& launch, cudaStream_t stream) {
   const Outcome outcome = run(grid, device_state(), watchers);
   const std::vector<Draft> drafts = watchers.casebooks.front().findings(grid);
   repeat.finish(outcome, !drafts.empty());
-  flush_printed(grid, outcome.error == Error::kTimeout ? first_lines_of(outcome.printed) : outcome.printed);
+  flush_printed(
+      grid, outcome.error == Error::kTimeout ? first_lines_of(outcome.printed) : outcome.printed);
 
   record(Counter::combine(grid, watchers.counters), outcome.steps);
   for (const Draft& draft : drafts) publish(draft);
