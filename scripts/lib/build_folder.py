@@ -23,6 +23,7 @@ COMPILERS = {
 }
 _RECORD = "workbook-compilers.json"
 _ENTRY = re.compile(r"^([\w.+-]+):(\w+)=(.*?)\r?$", re.MULTILINE)
+_FOUND_COMPILER = re.compile(r'^set\((CMAKE_\w+_COMPILER) "(.+)"\)', re.MULTILINE)
 _USERS_OPTION = re.compile(
     r"WORKBOOK_.*|FETCHCONTENT_SOURCE_DIR_.*|CMAKE_(BUILD_TYPE|CUDA_ARCHITECTURES|(CXX|CUDA)_FLAGS"
     r"|EXE_LINKER_FLAGS|INSTALL_PREFIX|PREFIX_PATH|TOOLCHAIN_FILE)"
@@ -42,6 +43,9 @@ class BuildFolder:
         self.path = path
         entries = _ENTRY.findall(_text_of(path / "CMakeCache.txt"))
         self.cache = {name: value for name, _, value in entries}
+        # A compiler that comes from CUDAHOSTCXX or a toolchain file is remembered only in these.
+        for file in path.glob("CMakeFiles/*/CMake*Compiler.cmake") if self.cache else ():
+            self.cache = {**dict(_FOUND_COMPILER.findall(_text_of(file))), **self.cache}
         self._internal = {name for name, kind, _ in entries if kind in ("INTERNAL", "STATIC")}
         self._recorded = json.loads(_text_of(path / _RECORD) or "{}")
         # CUDA's variables mean nothing to the emulator's folder.

@@ -13,6 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 from lib import developer_prompt
+from lib.build_folder import BuildFolder
 from lib.project import ROOT, Failure, write_whole
 
 PROJECT = """cmake_minimum_required(VERSION 3.25)
@@ -99,6 +100,15 @@ class SmallCheckout(unittest.TestCase):
         self.assertNotIn("Setting up", self.expect(self.start(CXX=""), 0, "other\n"))
         other.unlink()
         self.assertIn("which is gone", self.expect(self.start(CXX=""), 0, "first\n"))
+
+    def test_a_host_compiler_that_plain_cmake_took_from_the_variable_is_no_change(self):
+        folder, compiler = self.root / "build" / "cuda", Path(sys.executable).as_posix()
+        (folder / "CMakeFiles" / "3.25.1").mkdir(parents=True)
+        (folder / "CMakeCache.txt").write_text(f"CMAKE_CACHEFILE_DIR:INTERNAL={folder}\n")
+        found = folder / "CMakeFiles" / "3.25.1" / "CMakeCUDACompiler.cmake"
+        found.write_text(f'set(CMAKE_CUDA_HOST_COMPILER "{compiler}")\n')
+        self.assertEqual(BuildFolder(folder, {"CUDAHOSTCXX": compiler}).why_stale(), "")
+        self.assertIn(compiler, BuildFolder(folder, {"CUDAHOSTCXX": "other++"}).why_stale())
 
     @posix_only
     def test_a_closed_pipe_ends_it_quietly(self):
