@@ -2,6 +2,8 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <climits>
+
 #include "platform/platform.h"
 #include "platform/symbolizer.h"
 
@@ -21,7 +23,10 @@ std::vector<std::vector<Place>> source_lines(const std::vector<Address>& address
     return 1;
   };
   dl_iterate_phdr(first_module, &load_bias);
-  return run_addr2line("/proc/" + std::to_string(getpid()) + "/exe", load_bias, addresses);
+  // Under QEMU, as in many a container on a Mac, only the program itself can follow this link.
+  char program[PATH_MAX] = {};
+  if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) program[0] = 0;
+  return run_addr2line(program, load_bias, addresses);
 }
 
 }  // namespace emulator::platform
