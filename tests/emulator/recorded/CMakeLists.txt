@@ -15,7 +15,7 @@ foreach(recording IN LISTS recordings)
   workbook_add_sources(recorded_${name} ${name}.cu)
   add_dependencies(emulator_test recorded_${name})
   add_test(NAME emulator.recorded.${name}
-    COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/compare.py" "${recording}"
+    COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/compare.py" "${recording}"
       ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:recorded_${name}>)
   set_tests_properties(emulator.recorded.${name} PROPERTIES LABELS emulator TIMEOUT 120)
 endforeach()
