@@ -111,6 +111,13 @@ class OnTheEmulator(Folder):
         for kernel, counts in json.loads((profile / "patterns_h100.json").read_text()).items():
             self.assertEqual({key: launches[kernel][key] for key in counts}, counts, kernel)
 
+    def test_a_cast_to_float4_makes_one_wide_access(self):
+        result = self.attempt((ROOT / "tests/emulator/profile/casts.cu").read_bytes())
+        self.assertEqual((result.returncode, result.stdout), (0, "got 125 253 254\n"))
+        kinds = ("global_load", "shared_store", "shared_load", "global_store")
+        counts = [[x[f"{kind}_requests"] for kind in kinds] for x in self.report()["launches"]]
+        self.assertEqual(counts, [[2, 3, 3, 3], [2, 0, 0, 1], [0, 1, 4, 4]])
+
     def test_the_guide_shows_the_real_finding(self):
         self.need_hooks()
         self.attempt((ROOT / "docs" / "examples" / "missing_barrier.cu").read_bytes())
