@@ -58,19 +58,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(passed_on=[])
 
 
-def choose_backend(arguments: argparse.Namespace) -> str:
-    only_emulated = "--card" if arguments.card else "--whole" if arguments.whole else ""
-    if only_emulated and arguments.backend == "cuda":
-        raise Failure(f"only the emulator has {only_emulated}; use --backend emulator")
-    if only_emulated:
-        return "emulator"
-    if arguments.backend != "auto":
-        return str(arguments.backend)
-    found = build.survey()
-    say(f"Back end: {found.backend} ({found.reason})")
-    return found.backend
-
-
 def estimate(arguments: argparse.Namespace, program: Path) -> tuple[int, dict[str, Any]]:
     own_program.build_for_emulator(arguments, program, ["--emulator-fast"])
     draft = program.with_name("report.json")
@@ -101,7 +88,9 @@ def run(arguments: argparse.Namespace) -> int:
     for path, suffix in ((arguments.report, ".json"), (arguments.html, ".html")):
         if path:
             require_writable(path, suffix)
-    find_times = estimate if choose_backend(arguments) == "emulator" else on_gpu.measure
+    only_emulated = "--card" if arguments.card else "--whole" if arguments.whole else ""
+    backend = own_program.choose_backend(arguments, only_emulated)
+    find_times = estimate if backend == "emulator" else on_gpu.measure
     with scratch_folder(work_folder() / "profile", keep=False) as folder:
         status, report = find_times(arguments, folder / own_program.PROGRAM)
 

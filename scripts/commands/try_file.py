@@ -67,19 +67,6 @@ def emulate(arguments: argparse.Namespace, program: Path) -> int:
     return status
 
 
-def choose_backend(arguments: argparse.Namespace) -> str:
-    only_emulated = "--picture" if arguments.picture else emulator_options.first_given(arguments)
-    if only_emulated and arguments.backend == "cuda":
-        raise Failure(f"only the emulator has {only_emulated}; use --backend emulator")
-    if only_emulated:
-        return "emulator"
-    if arguments.backend != "auto":
-        return str(arguments.backend)
-    found = build.survey()
-    say(f"Back end: {found.backend} ({found.reason})")
-    return found.backend
-
-
 def run(arguments: argparse.Namespace) -> int:
     own_program.sources(arguments)
     emulator_options.check(arguments)
@@ -88,7 +75,8 @@ def run(arguments: argparse.Namespace) -> int:
     for path, suffix in ((arguments.report, ".json"), (arguments.picture, ".svg")):
         if path:
             require_writable(path, suffix)
-    backend = choose_backend(arguments)
+    only_emulated = "--picture" if arguments.picture else emulator_options.first_given(arguments)
+    backend = own_program.choose_backend(arguments, only_emulated)
 
     with scratch_folder(work_folder() / "try", arguments.keep) as folder:
         program = folder / own_program.PROGRAM

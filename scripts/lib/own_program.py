@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lib import build
 from lib.emulator_recipe import HOST_SUFFIXES, Recipe
-from lib.project import Failure
+from lib.project import Failure, say
 from lib.scratch import compile_or_fail
 
 PROGRAM = "program.exe" if sys.platform == "win32" else "program"
@@ -40,6 +40,19 @@ def add_build_arguments(parser: argparse.ArgumentParser) -> None:
         options.add_argument(
             switch, dest="switches", action="append_const", const=switch, default=[]
         )
+
+
+def choose_backend(arguments: argparse.Namespace, only_emulated: str) -> str:
+    """`only_emulated` is an option that was given and that only the emulator has, or is empty."""
+    if only_emulated and arguments.backend == "cuda":
+        raise Failure(f"only the emulator has {only_emulated}; use --backend emulator")
+    if only_emulated:
+        return "emulator"
+    if arguments.backend != "auto":
+        return str(arguments.backend)
+    found = build.survey()
+    say(f"Back end: {found.backend} ({found.reason})")
+    return found.backend
 
 
 def check_source(file: Path) -> Path:
