@@ -159,7 +159,7 @@ void sweep_sizes(Report& report) {
 
 void experiment(const Options& options, Report& report, Settings settings) {
   // On an H100, 1500 rounds take about as long as one copy.
-  if (settings.rounds == 0) settings.rounds = on_emulator() ? 4 : 1500;
+  if (settings.rounds == 0) settings.rounds = on_emulator() && !options.estimate ? 4 : 1500;
   const std::size_t count = options.size_or({1 << 14, 1 << 23, 1 << 24});
   require_fits(count, [&](std::size_t size) {
     const auto elements = static_cast<double>(size);

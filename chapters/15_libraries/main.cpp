@@ -72,7 +72,7 @@ void climb_darts(std::size_t pairs, std::uint64_t seed, Report& report) {
 }
 
 void climb_heat(std::size_t count, Random& random, Report& report) {
-  const int steps = on_emulator() ? 20 : 1000;
+  const int steps = on_emulator() && !report.options().estimate ? 20 : 1000;
   const std::vector<float> start = random.floats(count, 0, 100);
   // Doubling a float and dividing it by 4 are exact, so every rung must give the CPU's very bits.
   const std::vector<float> expected = cpu_heat(start, steps);
@@ -113,7 +113,7 @@ int main(int argc, char** argv) {
     if (wants_any(options, energy_ladder())) climb_energies("energy", count, random, report);
     if (options.brief && options.kernel.empty()) return;
     // With so little to do, a time is all overhead.
-    if (options.kernel.empty() && !on_emulator())
+    if (options.kernel.empty() && (!on_emulator() || options.estimate))
       climb_energies("energy-small", 4096, random, report);
     if (wants_any(options, darts_ladder())) climb_darts((count + 1) / 2, options.seed, report);
     if (wants_any(options, heat_ladder())) climb_heat(cells, random, report);

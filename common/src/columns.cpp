@@ -75,16 +75,19 @@ std::vector<Table::Column> count_columns(const Section& section) {
   return columns;
 }
 
+// At full size the time is all that --bench would measure. At a small one, where launching takes
+// the longest, it is that of the kernels alone.
 std::vector<Table::Column> estimate_columns(const Section& section, bool is_full_size) {
-  const auto has_one = [](const Row& row) {
-    return row.counts && row.counts->estimated_microseconds > 0;
+  const auto time_of = [=](const Row& row) {
+    if (!row.counts) return 0.0;
+    return is_full_size ? row.counts->estimated_elapsed_microseconds / 1000
+                        : row.counts->estimated_microseconds;
   };
+  const auto has_one = [=](const Row& row) { return time_of(row) > 0; };
   if (std::none_of(section.rows.begin(), section.rows.end(), has_one)) return {};
-  const double unit = is_full_size ? 1000 : 1;
   std::vector<Table::Column> columns{
-      {is_full_size ? "estimated\nkernel ms" : "estimated\nkernel us", [=](const Row& row) {
-         return has_one(row) ? three_digits(row.counts->estimated_microseconds / unit) : "-";
-       }}};
+      {is_full_size ? "estimated\nms" : "estimated\nkernel us",
+       [=](const Row& row) { return has_one(row) ? three_digits(time_of(row)) : "-"; }}};
   if (is_full_size) {
     columns.push_back({"bottleneck", [=](const Row& row) {
                          return has_one(row) ? row.counts->bottleneck : "-";

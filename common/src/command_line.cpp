@@ -79,6 +79,7 @@ CommandLine::CommandLine(const std::string& chapter, const std::string& summary)
   add_text("--json", options.json, "Also write the results to this JSON file");
   add_flag("--bench", options.bench, "Measure at full size; needs a GPU");
   add_flag("--estimate", options.estimate, "Estimate the times at full size; needs the emulator");
+  add_flag("--whole", options.whole, "With --estimate, run even the largest launches whole");
   add_flag("--brief", options.brief, "Show the main results alone");
 }
 

@@ -20,7 +20,8 @@ void add_counts(Json& json, const Counts& counts) {
   json["global_atomics"] = counts.global_atomics;
   json["active_lanes_per_request"] = counts.active_lanes_per_request;
   json["barriers"] = counts.barriers;
-  if (counts.estimated_microseconds == 0) return;
+  if (counts.estimated_elapsed_microseconds == 0) return;
+  json["estimated_elapsed_microseconds"] = counts.estimated_elapsed_microseconds;
   json["estimated_microseconds"] = counts.estimated_microseconds;
   json["bottleneck"] = counts.bottleneck;
 }

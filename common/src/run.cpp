@@ -17,6 +17,7 @@ void require_possible(const Options& options) {
   if (options.estimate && !on_emulator()) {
     throw UsageError("--estimate needs the emulator back end. On a GPU, --bench measures.");
   }
+  if (options.whole && !options.estimate) throw UsageError("--whole goes with --estimate");
   if (options.bench && on_emulator() && !options.estimate) {
     throw NoGpuError(
         "--bench measures speed, which needs a GPU and the cuda back end. "
@@ -43,7 +44,7 @@ int stop(const std::string& chapter, const char* message, int status) {
 int run_experiment(const std::string& chapter, const Options& options, bool needs_gpu,
                    const Experiment& experiment) {
   require_possible(options);
-  if (options.estimate) start_estimating();
+  if (options.estimate) start_estimating(options.whole);
   const CpuTimer startup;
   if (needs_gpu) select_device(options.device);
   const double startup_milliseconds = startup.milliseconds();
@@ -59,6 +60,7 @@ int run_experiment(const std::string& chapter, const Options& options, bool need
   experiment(options, report);
   if (!options.json.empty()) write_file(options.json, report.json());
   if (report.passed() && left_out_a_launch()) {
+    std::puts("A kernel whose work depends on an earlier one's results needs --whole.");
     std::puts("Result = ESTIMATED (large launches were only sampled, so results went unchecked)");
     return 0;
   }

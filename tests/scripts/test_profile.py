@@ -74,6 +74,16 @@ class Bottlenecks(unittest.TestCase):
         self.assertLess(self.launches["one_lane"]["estimate"]["active_lanes_in_arithmetic"], 2)
         self.assertIn("Estimated from 256 of its 16,384 blocks.", self.said)
 
+    def test_only_a_kernel_with_too_few_registers_spills(self):
+        spills, fits = (self.launches[name]["estimate"] for name in ("spills", "fits"))
+        self.assertEqual(spills["registers"], 32)
+        self.assertGreater(spills["spilled_bytes"], 132 * 256 * 10 * 32 * 4)
+        self.assertEqual(fits["spilled_bytes"], 0)
+
+    def test_a_remainder_by_a_doubling_stride_is_a_division(self):
+        slow, quick = (self.launches[name]["estimate"] for name in ("by_remainder", "by_mask"))
+        self.assertGreater(slow["instructions"]["integer"], quick["instructions"]["integer"] + 60)
+
     def test_another_card_has_its_own_speeds_and_properties(self):
         said, launches, _ = workbook("profile", self.source, "--card", "Tesla T4")
         self.assertIn("132 multiprocessors", self.said)
@@ -116,6 +126,21 @@ class Sampling(unittest.TestCase):
         self.assertLess(times["queue"], 3 * times["many_blocks"])
         self.assertAlmostEqual(times["relay"], launches["relay"]["estimated_microseconds"], delta=5)
         self.assertIn("Most to gain: fixed_shares, whose bottleneck is too few threads.", said)
+
+    def test_events_overlap_work_as_a_card_does(self):
+        said, _, _ = workbook("profile", PROGRAMS / "queues.cu")
+        times = {name: float(time) for name, time in re.findall(r"time (\w+) (\S+)", said)}
+        for quick, slow, least, most in (
+            ("uploads_in_four", "uploads_in_one", 0.9, 1),
+            ("round_trips_in_four", "round_trips_in_one", 0.6, 0.8),
+            ("small_in_four", "small_in_one", 0.25, 0.45),
+            ("large_in_four", "large_in_one", 0.9, 1),
+            ("queued", "waiting", 0.3, 0.5),
+            ("graph", "queued", 0.2, 0.45),
+            ("prefetched", "faulting", 0.1, 0.3),
+            ("resident", "prefetched", 0, 0.3),
+        ):
+            self.assertTrue(least <= times[quick] / times[slow] <= most, (quick, slow, times))
 
     def test_a_huge_launch_is_only_sampled_and_says_so(self):
         said, launches, _ = workbook("profile", PROGRAMS / "huge.cu")

@@ -140,19 +140,25 @@ void Call::queue(cudaStream_t stream, std::function<void(const Call&)> work, boo
     report_bad_handle("stream");
     throw Refused{Refused::kBadValue};
   }
-  enqueue(number, [call = *this, work = std::move(work)] {
-    try {
-      work(call);
-    } catch (const Refused&) {  // NOLINT(bugprone-empty-catch): it has been reported
-    }
-    pass_time(2000);
-  });
+  enqueue(
+      number,
+      [call = *this, work = std::move(work)] {
+        call.done = {};
+        try {
+          work(call);
+        } catch (const Refused&) {  // NOLINT(bugprone-empty-catch): it has been reported
+        }
+        spend_on_library(call.done);
+      },
+      Task::kLibrary);
   if (waits) synchronize(end_of(number));
 }
 
 void Call::open(const Array& array, bool writes) const {
   Region* region = check(array);
   if (region == nullptr) return;
+  done.bytes +=
+      static_cast<double>(array.rows * array.columns) * static_cast<double>(bytes_of(array.type));
   make_accessible(*region);
   check_copy_order(function_, rows_of(array), writes, origin_);
   for (int64_t column = 0; column < array.columns; ++column) {

@@ -7,6 +7,7 @@
 
 #include "library_types.h"
 #include "runtime/api.h"
+#include "runtime/durations.h"
 
 namespace emulator::libraries {
 
@@ -66,6 +67,7 @@ class Call {
   void open(const Array& array, bool writes) const;
   Dense read(const Array& array) const;
   void write(const Array& array, const Dense& matrix) const;
+  mutable LibraryWork done;  // by that work, for the estimate of its time
 
  private:
   const char* function_;

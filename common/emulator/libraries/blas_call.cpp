@@ -92,6 +92,9 @@ Dense Product::compute(const Call& call, bool in_floats) const {
   const double times = alpha.value(call), kept = beta.value(call);
   Dense result = c.is_transposed ? Dense(c.columns, c.rows) : Dense(c.rows, c.columns);
   if (times != 0) result = product_of(call.read(a), call.read(b), in_floats);
+  const std::int64_t depth = a.is_transposed ? a.rows : a.columns;
+  call.done.flops += 2 * static_cast<double>(result.values.size()) * static_cast<double>(depth);
+  call.done.bytes_of_a_factor = bytes_of(a.type);
   for (double& value : result.values) value *= times;
   if (kept == 0) return result;
   const Dense before = call.read(c);

@@ -88,6 +88,7 @@ bool Caches::is_still_in_l1(const Line& line, const Asker& asker) {
 void Caches::note_use(const Access& access, const Traffic& traffic, unsigned first_touched) {
   Use& use = uses_[{access.region->serial, access.writes()}];
   use.region_bytes = access.region->bytes;
+  use.is_managed = access.region->space == Space::kManaged;
   use.lowest = std::min(use.lowest, access.at(access.shape.lowest));
   use.highest = std::max(use.highest, access.at(access.shape.highest) + access.shape.bytes);
   use.different += traffic.new_sectors;
@@ -191,16 +192,20 @@ double Caches::cycles_of_busiest_atomic_unit(double seen, double all) const {
 
 // Blocks that have not been seen are taken to touch as much that is new as those that have, as long
 // as that fits between the lowest address and the highest.
-DramTraffic Caches::dram_traffic(double seen, double all, double l2_bytes) const {
+DramTraffic Caches::dram_traffic(double seen, double all, bool are_spread, double l2_bytes) const {
   DramTraffic dram;
   const double scale = all / seen;
   for (const auto& [key, use] : uses_) {
-    const double stretch = seen > 1 ? (seen + 1) / (seen - 1) : all;
+    const double stretch = are_spread && seen > 1 ? (seen + 1) / (seen - 1) : all;
     const double span = std::min(static_cast<double>(use.highest - use.lowest) * stretch,
                                  static_cast<double>(use.region_bytes));
     const double sectors =
         std::max(use.different, std::min(use.different * scale, span / kSectorBytes));
     if (sectors == 0) continue;
+    if (use.is_managed) {
+      double& bytes = dram.managed_bytes[key.first];
+      bytes = std::max(bytes, sectors * kSectorBytes);
+    }
     const double miss_share = std::max(0.0, 1 - l2_bytes / (sectors * kSectorBytes));
     const double again = std::max(0.0, use.scattered * scale - sectors) * miss_share;
     dram.asked += std::min(sectors, use.asked * scale);

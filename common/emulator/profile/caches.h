@@ -36,6 +36,7 @@ struct DramTraffic {
   double random_reads = 0, random_writes = 0;  // again, since L2 could not keep them
   double asked = 0;       // of `read` and `written`, the part that threads wanted
   double first_read = 0;  // by each block, whatever others have read
+  std::map<std::uint64_t, double> managed_bytes;  // that it touches, by Region::serial
 };
 
 class Caches {
@@ -48,8 +49,9 @@ class Caches {
   // The cycles that it takes the atomic units of L2.
   double add_atomic(const Access& access, const Asker& asker, bool is_float, bool is_combined);
 
-  // The blocks that have been seen are `seen` of `all`.
-  DramTraffic dram_traffic(double seen, double all, double l2_bytes) const;
+  // The blocks that have been seen are `seen` of `all`. They may be spread over the grid, or else
+  // the first ones.
+  DramTraffic dram_traffic(double seen, double all, bool are_spread, double l2_bytes) const;
   double cycles_of_busiest_atomic_unit(double seen, double all) const;
 
  private:
@@ -64,6 +66,7 @@ class Caches {
   // The loads, or the stores, that go to one allocation. Sizes are in sectors.
   struct Use {
     std::size_t lowest = SIZE_MAX, highest = 0, region_bytes = 0;
+    bool is_managed = false;
     double different = 0, asked = 0, first_touched = 0, scattered = 0;
   };
   struct AtomicUnit {

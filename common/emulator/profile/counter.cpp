@@ -32,7 +32,9 @@ EMULATOR_ALWAYS_INLINE Counter::Shares& Counter::shares_of(const Warp& warp) {
 }
 
 void Counter::on_end(Cluster& cluster) {
+  std::uint64_t steps = 0;
   for (const Block& block : cluster.blocks) {
+    steps += block.steps;
     for (const Warp& warp : block.warps) {
       Shares& shares = shares_of(warp);
       std::uint64_t most = 0;
@@ -43,6 +45,9 @@ void Counter::on_end(Cluster& cluster) {
       busiest_thread_ = std::max(busiest_thread_, std::exchange(shares.of_all, 0) + most);
     }
   }
+  ++clusters_;
+  all_steps_ += steps;
+  if (steps > most_steps_) std::tie(most_steps_, longest_cluster_) = std::tie(steps, cluster.index);
 }
 
 void Counter::on_start(Cluster& cluster) {
@@ -146,9 +151,22 @@ LaunchTally Counter::combine(const Grid& grid, const std::deque<Counter>& counte
     launch.sites.push_back(entry->tally);
     launch.samples.worst.push_back(entry->worst);
   }
-  for (const Counter& counter : counters)
+  std::uint64_t clusters = 0, all_steps = 0, most_steps = 0;
+  for (const Counter& counter : counters) {
     launch.busiest_thread_accesses =
         std::max(launch.busiest_thread_accesses, counter.busiest_thread_);
+    clusters += counter.clusters_;
+    all_steps += counter.all_steps_;
+    if (std::tie(counter.most_steps_, launch.longest_cluster) >
+        std::tie(most_steps, counter.longest_cluster_)) {
+      most_steps = counter.most_steps_;
+      launch.longest_cluster = counter.longest_cluster_;
+    }
+  }
+  if (all_steps != 0) {
+    launch.longest_over_mean = static_cast<double>(most_steps) * static_cast<double>(clusters) /
+                               static_cast<double>(all_steps);
+  }
   if (sampled != nullptr) launch.samples.steps = sampled->steps_;
   return launch;
 }

@@ -49,6 +49,7 @@ class Counter : public Observer {
   std::vector<Shares> shares_;
   std::size_t blocks_in_cluster_ = 0, warps_in_block_ = 0;
   std::uint64_t busiest_thread_ = 0;
+  std::uint64_t clusters_ = 0, all_steps_ = 0, most_steps_ = 0, longest_cluster_ = 0;
   Moment now_;
   std::vector<Samples::Step> steps_;
   std::uint64_t cluster_of_steps_ = 0;

@@ -9,4 +9,8 @@ namespace emulator {
 
 Estimate estimate_of(const LaunchSample& sample, const Grid& grid, const Card& card);
 
+// A launch lasts at least as long as its longest block, which `alone` has by itself.
+void charge_for_straggler(Estimate& estimate, const LaunchSample& alone, const Grid& grid,
+                          const Card& card, double times_the_mean);
+
 }  // namespace emulator

@@ -3,16 +3,20 @@
 #include <cmath>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "profile/diagnosis.h"
 #include "profile/meter.h"
 #include "profile/registers.h"
+#include "profile/tally.h"
 
 namespace emulator {
 namespace {
 
 constexpr double kShareOfTheRun = 1.0 / 32;  // that repeated estimates may add
 constexpr double kStepsOfAnEstimate = 2000;  // what one costs, however small its launch
+constexpr double kTensorFlopsOfAStep = 100;  // that the machine does in the time of one
+constexpr double kFarLonger = 4;             // a block, than the average
 constexpr std::size_t kMostRemembered = 4096, kAlwaysSampled = 16;
 
 std::uint64_t mixed(std::uint64_t hash, std::uint64_t number) {
@@ -61,6 +65,27 @@ void share_the_queue(LaunchSample& sample, const Card& card) {
   sample.scale = 1;
 }
 
+// Takes the meter's work, as a sample of a launch of this many blocks.
+LaunchSample scaled_up(Meter& meter, const Residence& residence, double blocks, bool is_spread,
+                       const Card& card) {
+  const auto seen = static_cast<double>(meter.work.blocks.size());
+  LaunchSample sample;
+  sample.work = std::move(meter.work);
+  sample.residence = residence;
+  sample.blocks = blocks;
+  sample.scale = blocks / seen;
+  if (has_a_queue(sample.work)) share_the_queue(sample, card);
+  const double all = seen * sample.scale;
+  sample.dram = meter.caches.dram_traffic(seen, all, is_spread, useful_l2_bytes(card));
+  sample.busiest_atomic_cycles = meter.caches.cycles_of_busiest_atomic_unit(seen, all);
+  sample.chained_blocks = meter.chain.length(seen, all);
+  return sample;
+}
+
+double effort_of(const Work& work, double steps) {
+  return steps + work.flops[static_cast<unsigned>(Pipe::kTensor)] / kTensorFlopsOfAStep;
+}
+
 }  // namespace
 
 struct Estimator::Known {
@@ -95,11 +120,15 @@ Residence Estimator::residence_of(const Grid& grid, const Known& kernel) const {
   return residence;
 }
 
+// An endless loop is the real run's to find.
+Grid Estimator::bounded(Grid grid) const {
+  grid.step_limit = std::min<std::uint64_t>(grid.step_limit, is_thorough_ ? 1 << 28 : 1 << 22);
+  return grid;
+}
+
 Estimator::Forecast Estimator::sample(const Grid& launched, const DeviceState& device,
                                       Known& kernel) {
-  Grid grid = launched;
-  // An endless loop is the real run's to find.
-  grid.step_limit = std::min<std::uint64_t>(grid.step_limit, is_thorough_ ? 1 << 28 : 1 << 22);
+  const Grid grid = bounded(launched);
   const Extent clusters{grid.blocks.x / grid.cluster.x, grid.blocks.y / grid.cluster.y,
                         grid.blocks.z / grid.cluster.z};
   const std::uint64_t all = clusters.count();
@@ -107,59 +136,85 @@ Estimator::Forecast Estimator::sample(const Grid& launched, const DeviceState& d
       std::min(all, is_thorough_ ? 256 : std::clamp<std::uint64_t>(all / 16, 4, 128));
   const double budget = is_thorough_ ? 1.5e6 : 3e5;
 
-  LaunchSample sample;
-  sample.residence = residence_of(grid, kernel);
-  Meter meter(card_, sample.residence, kernel.listings);
+  const Residence residence = residence_of(grid, kernel);
+  auto meter = std::make_unique<Meter>(card_, residence, kernel.listings);
   Outcome outcome;
   double steps = 0;
   std::vector<std::uint64_t> sampled;
-  if (grid.is_cooperative || kernel.has_waiting_blocks) {
-    // Blocks that wait for each other need their company: the first ones, or else all.
-    sampled.resize(grid.is_cooperative || all <= grid.resident_blocks ? all : wanted);
-    std::iota(sampled.begin(), sampled.end(), 0);
-    outcome = rehearse(grid, device, {&meter}, sampled);
-    steps = static_cast<double>(outcome.steps);
+  const auto watch = [&](const std::vector<std::uint64_t>& order, std::size_t count) {
+    const auto next = order.begin() + static_cast<std::ptrdiff_t>(sampled.size());
+    const std::vector<std::uint64_t> batch(next, next + static_cast<std::ptrdiff_t>(count));
+    outcome = rehearse(grid, device, {meter.get()}, batch);
+    steps += static_cast<double>(outcome.steps);
+    allowance_ -= static_cast<double>(outcome.steps);
+    sampled.insert(sampled.end(), batch.begin(), batch.end());
+  };
+  // How many more there is time for. Unless the first is very long, there are two.
+  const auto affordable = [&]() -> std::size_t {
+    if (outcome.error != Error::kNone) return 0;
+    const double effort = effort_of(meter->work, steps);
+    const double fewest = sampled.size() == 1 && effort < 4 * budget ? 1 : 0;
+    const double more = (budget - effort) / effort * static_cast<double>(sampled.size());
+    return std::min<std::size_t>(wanted - sampled.size(),
+                                 static_cast<std::size_t>(std::max(fewest, more)));
+  };
+
+  const bool needs_company = grid.is_cooperative || kernel.has_waiting_blocks;
+  if (needs_company) {
+    // Blocks that wait for each other are taken together: the first ones, or else all.
+    std::vector<std::uint64_t> order(grid.is_cooperative || all <= grid.resident_blocks ? all
+                                                                                        : wanted);
+    std::iota(order.begin(), order.end(), 0);
+    watch(order, order.size());
+  } else if (const auto order = spread_over(clusters, wanted); kernel.takes_tickets) {
+    // Each rehearsal hands out the same tickets again, so the sample must be a single one. Two
+    // blocks come first, to show a queue, and to say how many there is time for.
+    watch(order, std::min<std::size_t>(2, wanted));
+    if (const std::size_t more = has_a_queue(meter->work) ? 0 : affordable(); more > 0) {
+      meter = std::make_unique<Meter>(card_, residence, kernel.listings);
+      steps = 0;
+      watch(order, std::exchange(sampled, {}).size() + more);
+    }
   } else {
-    const std::vector<std::uint64_t> order = spread_over(clusters, wanted);
-    // The first says how many more there is time for. Unless it is very long, there are two.
-    // A queue shows only when two blocks are rehearsed together.
-    const std::size_t first = kernel.takes_tickets ? std::min<std::size_t>(2, wanted) : 1;
-    for (std::size_t done = 0, more = first; more > 0 && outcome.error == Error::kNone;) {
-      const auto next = order.begin() + static_cast<std::ptrdiff_t>(done);
-      outcome = rehearse(grid, device, {&meter}, {next, next + static_cast<std::ptrdiff_t>(more)});
-      steps += static_cast<double>(outcome.steps);
-      done += more;
-      sampled.assign(order.begin(), next + static_cast<std::ptrdiff_t>(more));
-      if (has_a_queue(meter.work) || (meter.work.takes_tickets && !kernel.takes_tickets)) break;
-      const double fewest = done == 1 && steps < 4 * budget ? 1 : 0;
-      const double affordable =
-          std::max(fewest, (budget - steps) / steps * static_cast<double>(done));
-      more = std::min({order.size() - done, 4 * done, static_cast<std::size_t>(affordable)});
+    for (std::size_t more = 1; more > 0 && !meter->work.takes_tickets;
+         more = std::min(affordable(), 4 * sampled.size())) {
+      watch(order, more);
     }
   }
-  allowance_ -= steps + kStepsOfAnEstimate;
-  if ((meter.was_waiting && !kernel.has_waiting_blocks) ||
-      (meter.work.takes_tickets && !kernel.takes_tickets)) {
-    kernel.has_waiting_blocks |= meter.was_waiting;
-    kernel.takes_tickets |= meter.work.takes_tickets;
+  allowance_ -= kStepsOfAnEstimate;
+  if ((meter->was_waiting && !kernel.has_waiting_blocks) ||
+      (meter->work.takes_tickets && !kernel.takes_tickets)) {
+    kernel.has_waiting_blocks |= meter->was_waiting;
+    kernel.takes_tickets |= meter->work.takes_tickets;
     return this->sample(launched, device, kernel);
   }
   const bool is_cut_short = outcome.error == Error::kTimeout;
-  if ((outcome.error != Error::kNone && !is_cut_short) || meter.work.blocks.empty()) return {};
+  if ((outcome.error != Error::kNone && !is_cut_short) || meter->work.blocks.empty()) return {};
 
-  const auto seen = static_cast<double>(meter.work.blocks.size());
-  sample.work = std::move(meter.work);
-  sample.blocks = static_cast<double>(grid.blocks.count());
-  sample.scale = sample.blocks / seen;
-  if (has_a_queue(sample.work)) share_the_queue(sample, card_);
-  sample.dram = meter.caches.dram_traffic(seen, seen * sample.scale, useful_l2_bytes(card_));
-  sample.busiest_atomic_cycles =
-      meter.caches.cycles_of_busiest_atomic_unit(seen, seen * sample.scale);
-
+  const std::size_t seen = meter->work.blocks.size();
+  const bool is_queue = has_a_queue(meter->work);
+  const LaunchSample sample = scaled_up(*meter, residence, static_cast<double>(grid.blocks.count()),
+                                        !needs_company && !kernel.takes_tickets, card_);
   auto estimate = std::make_shared<Estimate>(estimate_of(sample, grid, card_));
-  estimate->sampled_blocks = static_cast<std::uint64_t>(seen);
+  estimate->sampled_blocks = seen;
   estimate->is_cut_short = is_cut_short;
-  return {estimate, steps * sample.scale, is_thorough_ ? sampled : std::vector<std::uint64_t>()};
+  return {estimate, steps * sample.scale, effort_of(sample.work, steps) * sample.scale,
+          is_thorough_ ? sampled : std::vector<std::uint64_t>(), !needs_company && !is_queue};
+}
+
+// The block is rehearsed on what the launch has left behind, which mostly gives it the same work.
+void Estimator::time_longest_block(Estimate& estimate, const Grid& grid, const DeviceState& device,
+                                   const LaunchTally& tally) {
+  Known& kernel = *kernels_.at(grid.program);
+  Residence residence = residence_of(grid, kernel);
+  residence.warps /= std::exchange(residence.blocks, 1);
+  Meter meter(card_, residence, kernel.listings);
+  const Outcome outcome = rehearse(bounded(grid), device, {&meter}, {tally.longest_cluster});
+  allowance_ -= static_cast<double>(outcome.steps);
+  if (outcome.error != Error::kNone || meter.work.blocks.empty()) return;
+  const auto blocks = static_cast<double>(meter.work.blocks.size());
+  charge_for_straggler(estimate, scaled_up(meter, residence, blocks, true, card_), grid, card_,
+                       tally.longest_over_mean);
 }
 
 // A program may launch one kernel a million times. Its first launches are always sampled, and
@@ -181,13 +236,20 @@ Estimator::Forecast Estimator::forecast(const Grid& grid, const DeviceState& dev
       return alike->second;
   }
   Forecast forecast = sample(grid, device, kernel);
+  Forecast kept = forecast;
+  kept.wants_longest_block = false;
   if (kernel.by_arguments.size() < kMostRemembered || kernel.by_arguments.count(arguments) != 0)
-    kernel.by_arguments[arguments] = forecast;
+    kernel.by_arguments[arguments] = kept;
   if (kernel.by_sizes.size() >= kMostRemembered) kernel.by_sizes.clear();
-  return kernel.by_sizes[sizes] = forecast;
+  kernel.by_sizes[sizes] = kept;
+  return forecast;
 }
 
-std::shared_ptr<const Estimate> Estimator::confirm(const Forecast& forecast, std::uint64_t steps) {
+std::shared_ptr<const Estimate> Estimator::confirm(const Forecast& forecast, const Grid& grid,
+                                                   const DeviceState& device,
+                                                   const LaunchTally& tally, std::uint64_t steps) {
+  if (forecast.wants_longest_block && tally.longest_over_mean > kFarLonger)
+    time_longest_block(*forecast.estimate, grid, device, tally);
   allowance_ += kShareOfTheRun * static_cast<double>(steps);
   if (!forecast.estimate || !forecast.estimate->is_cut_short) return forecast.estimate;
   auto mended = std::make_shared<Estimate>(*forecast.estimate);

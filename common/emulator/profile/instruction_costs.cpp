@@ -75,7 +75,8 @@ InstructionCost matrix_product(const Statement& statement, const Card& card) {
   const double flops = 2.0 * m * n * k / (is_warpgroup ? 4 : 1);
 
   double rate = static_cast<double>(card.tensor_flops) / speeds::kSchedulers;
-  if (card.major == 9 && !is_warpgroup) rate *= speeds::kWarpProductShare;
+  if (card.major == 9)
+    rate *= is_warpgroup ? speeds::kGroupProductShare : speeds::kWarpProductShare;
   if (has_modifier(statement, "tf32")) rate /= 2;
   if (has_modifier(statement, "f64")) rate = 4.0 * card.fp64_lanes / speeds::kSchedulers;
   for (const char* byte : {"s8", "u8", "e4m3", "e5m2"}) {
@@ -108,7 +109,9 @@ InstructionCost floating_point(const Statement& statement, const Card& card) {
   if (is_among(name, "neg abs")) return {Pipe::kFp32};  // the next instruction does it in passing
   if (is_among(name, "div rcp sqrt rsqrt ex2 lg2 sin cos tanh")) {
     const bool is_fast = has_modifier(statement, "approx") || has_modifier(statement, "full");
-    return is_fast && !is_double ? special(has_modifier(statement, "ftz") ? 1 : 3, 36, 1)
+    const bool flushes = has_modifier(statement, "ftz");
+    if (is_fast && is_double && flushes) return special(1, 17);  // only the upper half of a guess
+    return is_fast && !is_double ? special(flushes ? 1 : 3, 36, 1)
                                  : long_function(name, is_double, card);
   }
   const float flops = is_among(name, "fma mad") ? 2 : is_among(name, "add sub mul") ? 1 : 0;
@@ -124,7 +127,7 @@ InstructionCost whole_number(const Statement& statement) {
   const std::string_view name = statement.name();
   const bool is_long = statement.opcode.find("64") != std::string_view::npos;
   if (is_among(name, "div rem"))
-    return {Pipe::kInteger, is_long ? 37.0F : 26.0F, 30, is_long ? 180.0F : 135.0F};
+    return is_long ? InstructionCost{Pipe::kInteger, 37, 30, 180} : cost_of_division(false);
   if (is_among(name, "popc clz brev bfind")) return special(1, 19);
   if (name == "setp") return {Pipe::kInteger, is_long ? 2.0F : 1.0F, is_long ? 4.0F : 2.0F, 10};
   // Multiplications go to one half of the FP32 pipe, and additions to whichever of the two is free.
@@ -150,7 +153,10 @@ bool has_modifier(const Statement& statement, std::string_view modifier) {
   return false;
 }
 
-InstructionCost cost_of_repeated_division() { return {Pipe::kInteger, 10, 14, 65}; }
+InstructionCost cost_of_division(bool is_repeated) {
+  return is_repeated ? InstructionCost{Pipe::kInteger, 10, 14, 65}
+                     : InstructionCost{Pipe::kInteger, 26, 30, 135};
+}
 
 InstructionCost cost_of(const Statement& statement, const Card& card) {
   const std::string_view name = statement.name();

@@ -31,7 +31,7 @@ struct InstructionCost {
 
 bool has_modifier(const ptx::Statement& statement, std::string_view modifier);
 InstructionCost cost_of(const ptx::Statement& statement, const Card& card);
-// A division is half as long when a loop can prepare the divisor's reciprocal once.
-InstructionCost cost_of_repeated_division();
+// Of 32-bit integers. It is half as long when a loop can prepare the divisor's reciprocal once.
+InstructionCost cost_of_division(bool is_repeated);
 
 }  // namespace emulator

@@ -14,7 +14,7 @@ using ptx::Operand;
 using ptx::Statement;
 
 constexpr float kLongestPredicated = 7, kLongestUnrolled = 96;  // in instructions
-constexpr unsigned kMostUnrolled = 4;
+constexpr unsigned kMostUnrolled = 16, kLongestPoll = 12;
 
 class Assembler {
  public:
@@ -33,6 +33,7 @@ class Assembler {
 
   std::vector<Step> finish(unsigned register_limit) {
     for (std::uint32_t at = 0; at < steps_.size(); ++at) fold(at);
+    leave_tensor_maps_in_place();
     merge_shared_accesses();
     for (std::uint32_t at = 0; at < steps_.size(); ++at) predicate(at);
     for (const RegisterUses::Loop& loop : uses_.loops) unroll(loop);
@@ -78,6 +79,12 @@ class Assembler {
     Step& step = steps_[at];
     const std::string_view name = statement(at).name();
     if (name == "bra" || name == "brx" || name == "call") step.kind = Step::Kind::kBranch;
+    step.tests_mbarrier = is(at, "mbarrier.try_wait") || is(at, "mbarrier.test_wait");
+    if (is(at, "wgmma.mma_async")) step.kind = Step::Kind::kGroupProduct;
+    if (is(at, "wgmma.commit")) step.kind = Step::Kind::kGroupCommit;
+    if (is(at, "wgmma.wait")) step.kind = Step::Kind::kGroupWait;
+    if (is(at, "wgmma.wait") && ends_with_literal(at))
+      step.count = static_cast<std::uint32_t>(statement(at).operands.back().value);
     if (step.cost.pipe != Pipe::kMemory) return;
 
     if (is(at, "cp.async.bulk") || is(at, "cp.reduce")) {
@@ -91,6 +98,10 @@ class Assembler {
     } else if (address(at) != nullptr) {
       step.kind = step.writes.empty() || name == "atom" ? Step::Kind::kStore : Step::Kind::kLoad;
       step.is_constant_load = has(at, "const");
+      const RegisterUses::Loop* loop = uses_.innermost_loop(at);
+      step.is_poll = loop != nullptr && loop->last - loop->first < kLongestPoll &&
+                     !step.writes.empty() && !has(at, "cas") &&
+                     !changes_in(*loop, address(at)->parts[0]);
       step.order = has(at, "nc") || step.is_constant_load        ? Step::Order::kNone
                    : has(at, "shared") || has(at, "shared::cta") ? Step::Order::kShared
                    : has(at, "local")                            ? Step::Order::kLocal
@@ -134,7 +145,40 @@ class Assembler {
       make_free(at);  // an access adds a literal to its address by itself
     } else if ((is(at, "div") || is(at, "rem")) && steps_[at].cost.pipe == Pipe::kInteger &&
                loop != nullptr && !changes_in(*loop, statement(at).operands.back())) {
-      steps_[at].cost = cost_of_repeated_division();
+      steps_[at].cost = cost_of_division(true);
+    } else if (loop != nullptr && was_a_remainder(*loop, at)) {
+      steps_[at].cost = cost_of_division(false);
+    }
+  }
+
+  // In `i % (2 * stride)`, where a loop doubles the stride, Clang sees a power of two and makes a
+  // mask. nvcc divides. Unlike a mask in the source, both its statements have one line and column.
+  bool was_a_remainder(const RegisterUses::Loop& loop, std::uint32_t at) const {
+    if (at == 0 || !is(at, "and.b32") || !is(at - 1, "add.s32") || !ends_with_literal(at - 1))
+      return false;
+    const Statement& mask = statement(at - 1);
+    const ptx::Location &one = mask.location, &other = statement(at).location;
+    if (one.line != other.line || one.column != other.column || one.column == 0 ||
+        mask.operands.back().value != -1 || !changes_in(loop, mask.operands[1])) {
+      return false;
+    }
+    // nvcc too knows that 1 << k is a power of two.
+    const std::uint32_t divisor = uses_.registers[mask.operands[1].index].writers.back();
+    return !is(divisor, "shl") || ends_with_literal(divisor);
+  }
+
+  // Clang copies a parameter whose address is taken to local memory. A tensor map is
+  // __grid_constant__, so nvcc leaves it where it is.
+  void leave_tensor_maps_in_place() {
+    const auto uses_a_map = [](const Statement& each) { return has_modifier(each, "tensor"); };
+    if (std::none_of(function_.statements.begin(), function_.statements.end(), uses_a_map)) return;
+    const auto is_parameter = [&](std::uint32_t read) {
+      const std::vector<std::uint32_t>& writers = uses_.registers[read].writers;
+      return writers.size() == 1 && is(writers[0], "ld.param");
+    };
+    for (std::uint32_t at = 0; at < steps_.size(); ++at) {
+      const std::vector<std::uint32_t>& reads = uses_.statements[at].reads;
+      if (is(at, "st.local") && !reads.empty() && is_parameter(reads.back())) make_free(at);
     }
   }
 
@@ -273,18 +317,22 @@ class Assembler {
   }
 
   // Where more values are live than there are registers, that share of them is in local memory.
-  // The guess at the pressure is rough, and the assembler recomputes addresses rather than spill
-  // them.
+  // The guess at the pressure is rough, so a small excess is let pass, and the assembler recomputes
+  // addresses rather than spill them.
   void spill(unsigned limit) {
+    for (std::uint32_t at = 0; at < steps_.size(); ++at) {
+      if (is(at, "setmaxnreg.inc"))
+        limit = std::max(limit, static_cast<unsigned>(statement(at).operands[0].value));
+    }
     const std::vector<unsigned> pressure = register_pressure(function_, uses_, false);
     const unsigned room = limit + limit / 4;
     for (std::size_t at = 0; at < steps_.size(); ++at) {
       Step& step = steps_[at];
       if (pressure[at] <= room || step.cost.instructions == 0) continue;
-      const float share =
-          static_cast<float>(pressure[at] - room) / static_cast<float>(pressure[at]);
+      const float share = static_cast<float>(pressure[at] - limit) /
+                          static_cast<float>(pressure[at] - kReservedRegisters);
       step.spilled_results = step.writes.empty() ? 0 : share;
-      step.spills = step.spilled_results + (step.reads.empty() ? 0 : share);
+      step.spills = step.spilled_results + share * static_cast<float>(step.reads.size());
     }
   }
 

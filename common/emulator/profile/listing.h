@@ -24,7 +24,10 @@ struct Step {
     kCopy,              // cp.async, and its commit and its wait
     kCommit,
     kWait,
-    kBulkCopy
+    kBulkCopy,
+    kGroupProduct,  // wgmma, and its commit and its wait
+    kGroupCommit,
+    kGroupWait
   };
   // The memory whose stores a load may not be moved above.
   enum class Order : std::uint8_t { kGlobal, kShared, kLocal, kNone };
@@ -46,6 +49,8 @@ struct Step {
   bool is_constant_load = false;
   bool is_float_atomic = false, is_combined_atomic = false, adds_one = false;
   bool uses_result = false;  // of an atomic
+  bool tests_mbarrier = false;
+  bool is_poll = false;  // a short loop repeats it, on the same address
 };
 
 // One step for each statement of the routine's function.

@@ -2,6 +2,7 @@
 #include "profile/meter.h"
 
 #include <cmath>
+#include <utility>
 
 #include "profile/speeds.h"
 
@@ -43,6 +44,8 @@ void Meter::on_start(Cluster& cluster) {
       warp.clock = warp.floor = horizon_;
       warp.lines_read = warp.loop_count = 0;
       warp.groups.clear();
+      warp.batches.clear();
+      warp.failed_test = nullptr;
     }
   }
   shapes_base_ += std::uint64_t{1} << 40;  // each rehearsal numbers its shapes afresh
@@ -103,10 +106,13 @@ void Meter::on_signal(Cluster& cluster, Warp* warp, const void* object) {
 }
 
 void Meter::on_wait(Warp& warp, const void* object) {
+  // The warps of a group meet here, but their products have already set their clocks.
+  if (&warp == running_ && step_->kind == Step::Kind::kGroupWait) return;
   WarpState& state = state_of(warp.block).warps[warp.index];
   const Time end = later(state.clock, signals_[object]);
   if (&warp == running_) work.sites[site_].waiting += end.cold - state.clock.cold;
   state.clock = state.floor = end;
+  state.failed_test = nullptr;
 }
 
 Meter::Site& Meter::site_at(const Warp& warp, const Instruction& instruction, SiteId id) {
@@ -149,10 +155,12 @@ double Meter::issue(const Step& step, unsigned lanes) {
   }
   if (step.spills != 0) {
     work.spilled_bytes += step.spills * 4.0 * kWarpSize;
+    work.instructions[static_cast<unsigned>(Pipe::kMemory)] += step.spills;
     access_local(step.spilled_results, true, 0);
     access_local(step.spills - step.spilled_results, false, 0);
   }
-  return std::max<double>(instructions, cost.pipe_cycles);
+  return step.kind == Step::Kind::kGroupProduct ? instructions
+                                                : std::max<double>(instructions, cost.pipe_cycles);
 }
 
 // The warp's clock waits for a value, and then for its own work.
@@ -175,8 +183,8 @@ void Meter::on_instruction(Warp& warp, const Instruction& instruction) {
     block_ = &state_of(warp.block);
     warp_ = &block_->warps[warp.index];
   }
-  if (!site.starts_step) return;
   const Step& step = *(step_ = site.step);
+  if (!site.starts_step) return;
   site_ = id;
   first_row_ = warp.frame().first_row;
   const std::size_t rows = first_row_ + warp.frame().routine().rows;
@@ -185,6 +193,12 @@ void Meter::on_instruction(Warp& warp, const Instruction& instruction) {
   if (step.leader != 0) {
     const auto merged = warp_->merged.find(&step - step.leader);
     if (merged != warp_->merged.end()) return set_result(merged->second);
+  }
+
+  // How often a warp tries an mbarrier is the emulator's doing. Only the signal's time counts.
+  if (step.tests_mbarrier) {
+    if (std::exchange(warp_->failed_test, &step) != &step) warp_->before_test = warp_->clock;
+    warp_->clock = warp_->floor = warp_->before_test;
   }
 
   Value awaited{warp_->floor, id};
@@ -233,6 +247,26 @@ void Meter::steer(const Warp& warp, const Instruction& instruction) {
     if (step.count == 0) warp_->groups.push_back(warp_->copy);
     for (; warp_->groups.size() > step.count; warp_->groups.pop_front())
       advance(warp_->groups.front(), 0);
+    warp_->floor = warp_->clock;
+  } else if (step.kind >= Step::Kind::kGroupProduct) {
+    multiply_in_background();
+  }
+}
+
+// A wgmma runs while its warp goes on. It ends after the warp's last one, and no sooner than the
+// tensor cores can have done all that the block has asked of them since the last barrier.
+void Meter::multiply_in_background() {
+  if (step_->kind == Step::Kind::kGroupProduct) {
+    work.has_group_products = true;
+    const Time alone = later(warp_->product.ready, warp_->clock) + step_->cost.pipe_cycles;
+    warp_->product = {later(alone, block_->phase_start + block_->phase[kTensorUnit]), site_};
+  } else if (step_->kind == Step::Kind::kGroupCommit) {
+    warp_->batches.push_back({warp_->product.ready + speeds::kGroupProductLatency, site_});
+  } else {
+    const double before = warp_->clock.cold;
+    for (; warp_->batches.size() > step_->count; warp_->batches.pop_front())
+      advance(warp_->batches.front(), 0);
+    warp_->busy += warp_->clock.cold - before;  // the tensor cores were working for it
     warp_->floor = warp_->clock;
   }
 }

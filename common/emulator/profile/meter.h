@@ -11,6 +11,7 @@
 #include "machine/core.h"
 #include "profile/banks.h"
 #include "profile/caches.h"
+#include "profile/chain.h"
 #include "profile/listing.h"
 #include "profile/model.h"
 
@@ -25,6 +26,7 @@ class Meter : public Observer {
 
   Work work;
   Caches caches;
+  Chain chain;
   bool was_waiting = false;  // a block has waited in vain, perhaps for one that is not sampled
 
   void on_start(Cluster& cluster) override;
@@ -54,8 +56,12 @@ class Meter : public Observer {
     Time loads[kMostLoadsInFlight];
     unsigned load_count = 0, loop_count = 0;
     std::uint64_t lines_read = 0;
-    Value copy;                // cp.async, since the last commit
-    std::deque<Value> groups;  // of those
+    Value copy;                         // cp.async, since the last commit
+    std::deque<Value> groups;           // of those
+    Value product;                      // the last wgmma
+    std::deque<Value> batches;          // of those
+    const Step* failed_test = nullptr;  // of an mbarrier, and the clock before its first try
+    Time before_test;
     std::map<const Step*, Time>
         merged;  // when each wide access was ready; absent if it was not one
   };
@@ -85,6 +91,7 @@ class Meter : public Observer {
   double issue(const Step& step, unsigned lanes);
   void advance(const Value& awaited, double busy);
   void steer(const Warp& warp, const Instruction& instruction);
+  void multiply_in_background();
   void set_result(const Time& ready);
   void end_phase(BlockState& block, double latency);
 

@@ -86,7 +86,7 @@ void Meter::access_global(const Access& access) {
     const unsigned addresses = banks_of(access, BankRule::kPlain).addresses;
     site.memory = Memory::kConstant;
     site.fewest_l1_cycles += 1;
-    charge(kL1Unit, addresses);
+    charge(kL1Unit, addresses == 1 ? 1 : speeds::kConstantCyclesOfAnAddress * addresses);
     return set_result(start_ + (speeds::kSharedLatency + 2.0 * addresses));
   }
   site.memory = Memory::kGlobal;
@@ -110,6 +110,8 @@ void Meter::access_global(const Access& access) {
   site.fewest_packets +=
       std::min<double>(traffic.packets, 1 + traffic.bytes / (access.writes() ? 32.0 : 128.0));
   site.new_sectors += traffic.new_sectors;
+  if (access.request.manner != Manner::kPlain && !is_copy)
+    site.links += chain.follow(access, block_->number, step_->is_poll);
 
   if (access.request.operation == Operation::kAtomic) {
     site.is_atomic = true;
@@ -157,8 +159,10 @@ void Meter::copy_in_bulk(const Access& access) {
 // Local memory holds the same word of all 32 lanes in one line, so lanes that use different indices
 // touch different lines. It is cached as global memory is.
 void Meter::on_local_access(Warp& warp, const Request& request) {
-  if (&warp != running_ || step_->cost.instructions == 0 || !warp.core.program.is_optimized())
+  if (&warp != running_ || !request.is_counted || step_->cost.instructions == 0 ||
+      !warp.core.program.is_optimized()) {
     return;
+  }
   std::uint32_t words[kWarpSize];
   unsigned count = 0;
   for (const unsigned lane : Each{request.lanes}) {

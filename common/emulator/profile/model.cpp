@@ -29,14 +29,18 @@ void add_throughput(const LaunchSample& sample, const Card& card, Timing& timing
   for (unsigned unit = 0; unit < kUnits; ++unit)
     timing.limits[unit] = demand[unit] / sample.blocks * most_blocks;
 
-  // L2 cannot serve all multiprocessors as fast as it serves one.
+  // L2 cannot serve all multiprocessors as fast as it serves one. It does better with sectors that
+  // several blocks read, since their requests are merged on the way.
+  const DramTraffic& dram = sample.dram;
+  const double shared = std::max(0.0, ratio(dram.first_read - dram.read, dram.first_read));
+  const double sector_cycles =
+      shared / speeds::kL2SharedSectorsACycle + (1 - shared) / speeds::kL2SectorsACycle;
   double& to_l2 = timing.limits[kToL2Unit];
   double& from_l2 = timing.limits[kFromL2Unit];
   to_l2 = std::max(to_l2, demand[kToL2Unit] / card.multiprocessors / speeds::kL2PacketsACycle);
-  from_l2 = std::max(from_l2, demand[kFromL2Unit] * speeds::kL1FillsACycle / card.multiprocessors /
-                                  speeds::kL2SectorsACycle);
+  from_l2 = std::max(
+      from_l2, demand[kFromL2Unit] * speeds::kL1FillsACycle / card.multiprocessors * sector_cycles);
 
-  const DramTraffic& dram = sample.dram;
   timing.limits[kDramLimit] = dram_cycles(dram.read, sectors_written_back(dram, card), card) +
                               dram_cycles(dram.random_reads * speeds::kRandomReadSectors +
                                               dram.random_writes * speeds::kRandomWriteSectors,
@@ -115,6 +119,8 @@ Timing timing_of(const LaunchSample& sample, const Card& card) {
   add_throughput(sample, card, timing);
   const Latency latency = latency_of(sample, card);
   timing.limits[kLatencyLimit] = latency.path;
+  // A block's result travels to L2, and from there to the block that waits for it.
+  timing.limits[kChainLimit] = sample.chained_blocks * 2 * speeds::kL2Latency;
   timing.limits[kLaunchLimit] = speeds::kLaunchMicroseconds * card.megahertz;
 
   // 3. Work and waiting overlap, but not perfectly: when the two are equal, the launch takes 1.4
@@ -126,7 +132,8 @@ Timing timing_of(const LaunchSample& sample, const Card& card) {
       std::hypot(busy_time(timing) + tail_of(sample), std::max(0.0, latency.waiting - first_data));
   timing.total =
       timing.limits[kLaunchLimit] + std::max({timing.ramp + overlapped, latency.path,
-                                              timing.limits[kBlockStartLimit] + latency.first});
+                                              timing.limits[kBlockStartLimit] + latency.first,
+                                              timing.limits[kChainLimit] + latency.first});
 
   const double asked_share =
       sample.dram.asked / std::max(1.0, sample.dram.read + sample.dram.written);

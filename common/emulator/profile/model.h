@@ -23,6 +23,7 @@ struct LaunchSample {
   double scale = 1;   // its work, over that of the sample
   DramTraffic dram;
   double busiest_atomic_cycles = 0;
+  double chained_blocks = 0;  // that each wait for the one before
 };
 
 // What can hold a launch back. The units of a multiprocessor come first, with the same numbers.
@@ -30,6 +31,7 @@ enum Limit : std::uint8_t {
   kDramLimit = kUnits,
   kAtomicLimit,
   kBlockStartLimit,
+  kChainLimit,
   kLatencyLimit,
   kLaunchLimit,
   kLimits

@@ -9,6 +9,9 @@ namespace emulator {
 
 class Program;
 
+// The stack pointer, two that the hardware keeps, and room to compute an address.
+constexpr unsigned kReservedRegisters = 6;
+
 // For each statement, the registers that hold a value while it runs, were there no limit.
 std::vector<unsigned> register_pressure(const ptx::Function& function, const RegisterUses& uses,
                                         bool with_addresses);

@@ -11,8 +11,14 @@ constexpr double kBranchLatency = 14;
 constexpr double kBarrierLatency = 13, kBarrierCyclesOfAWarp = 2;
 constexpr double kWarpProductShare = 0.42;  // of Hopper's tensor cores, which wmma cannot fill
 
+// hopper.cu. Under wgmma the card lowers its clock, which leaves this share of the peak.
+constexpr double kGroupProductShare = 0.885, kGroupProductLatency = 128;
+// For each multiprocessor, when several blocks read the same: the median of ten ways of doing so.
+constexpr double kL2SharedSectorsACycle = 2.05;
+
 // memory.cu: from a load to its value.
 constexpr double kSharedLatency = 25, kL1Latency = 38, kL2Latency = 290, kDramLatency = 690;
+constexpr double kConstantCyclesOfAnAddress = 2;  // a lone one mostly goes a quicker way
 // L1 looks up this many lines in a cycle, and receives this many sectors from L2.
 constexpr double kL1LinesACycle = 4, kL1FillsACycle = 4;
 // A multiprocessor sends L2 one packet a cycle: a request to read, or a sector to write. With all
@@ -33,10 +39,17 @@ constexpr double kSwapLoopCycles = 3.3, kSwapLoopCyclesOfARival = 1.35;
 
 // launches.cu
 constexpr double kLaunchMicroseconds = 2.1;  // an empty kernel, as Nsight Compute times it
-constexpr double kGapMicroseconds = 2.2;     // between two kernels of a stream
 constexpr double kBlockStartCycles = 157;    // a multiprocessor is given a block this often
 constexpr double kBlockReplacementLatency = 300, kGridBarrierLatency = 2200;
+// In microseconds: the host queues one piece of work; it learns that the card has finished; and
+// the card takes an event, an empty kernel or copy that is already queued, and one in a graph.
+constexpr double kQueueMicroseconds = 3.8, kWakeMicroseconds = 3.8;
+constexpr double kEventMicroseconds = 1.66, kQueuedMicroseconds = 1.85, kInGraphMicroseconds = 0.78;
 constexpr double kPinnedLinkShare = 0.83;  // of the link's peak
 constexpr double kPageableUploadGigabytes = 5.7, kPageableDownloadGigabytes = 12.4;
+constexpr double kFaultingGigabytes = 4.8, kPrefetchGigabytes = 31;  // of unified memory
+
+// docs/benchmarks.md: cuBLAS's large products reach this share of the peak, in FP32 as in BF16.
+constexpr double kLibraryShare = 0.78;
 
 }  // namespace emulator::speeds

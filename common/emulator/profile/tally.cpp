@@ -31,7 +31,7 @@ const std::vector<LaunchTally>& launch_tallies() { return the<History>().tallies
 
 LaunchCost cost_of_launch(std::size_t launch) {
   const LaunchTally& tally = launch_tallies().at(launch);
-  return {tally.estimate.get(), tally.busiest_thread_accesses};
+  return {tally.estimate.get(), tally.busiest_thread_accesses, tally.longest_over_mean};
 }
 
 Counts SiteTally::counts() const {

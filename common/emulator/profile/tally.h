@@ -78,6 +78,8 @@ struct LaunchTally {
   std::vector<SiteTally> sites;  // in the order in which they first ran
   Samples samples;
   std::uint64_t busiest_thread_accesses = 0;
+  std::uint64_t longest_cluster = 0;
+  double longest_over_mean = 1;  // in instructions
   std::shared_ptr<const Estimate> estimate{};
 
   Place place_of(SiteId site) const { return emulator::place_of(program->origin_of(site)); }

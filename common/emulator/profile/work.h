@@ -43,6 +43,8 @@ inline Time later(const Time& a, const Time& b) {
   return {std::max(a.warm, b.warm), std::max(a.cold, b.cold)};
 }
 
+inline double ratio(double part, double all) { return all > 0 ? part / all : 0; }
+
 // Of one instruction, over all the warps that ran it.
 struct SiteWork {
   enum class Memory : std::uint8_t { kNone, kGlobal, kShared, kLocal, kConstant };
@@ -53,6 +55,7 @@ struct SiteWork {
   double waiting = 0;                               // cycles that warps waited for its result
   double new_sectors = 0;                           // that no earlier request had touched
   double atomic_cycles = 0;                         // of L2's atomic units
+  double links = 0;  // times that it polled for another block's result
 };
 
 struct BlockWork {
@@ -69,7 +72,8 @@ struct Work {
   double arithmetic_instructions = 0, arithmetic_lanes = 0;
   double loaded_sectors = 0, l1_hits = 0;
   double local_bytes = 0, spilled_bytes = 0;
-  bool takes_tickets = false;  // it uses the result of an atomic in global memory
+  bool has_group_products = false;  // wgmma
+  bool takes_tickets = false;       // it uses the result of an atomic in global memory
 };
 
 }  // namespace emulator

@@ -4,9 +4,8 @@
 #include <cstdlib>
 
 #include "platform/singleton.h"
-#include "profile/speeds.h"
 #include "report/findings.h"
-#include "runtime/streams.h"
+#include "runtime/durations.h"
 
 namespace emulator {
 namespace {
@@ -34,26 +33,23 @@ struct Estimates {
   std::unique_ptr<Estimator> made;
 };
 
-void pass_microseconds(double microseconds) {
-  pass_time(static_cast<std::uint64_t>(std::llround(1000 * microseconds)));
-}
-
 }  // namespace
 
 bool is_profiling() { return the<Estimates>().is_profiling; }
 bool has_left_out_a_launch() { return the<Estimates>().has_left_out; }
 void estimate_every_launch() { the<Estimates>().wants_all = true; }
 
-void start_profiling() {
+void start_profiling(bool runs_all_whole) {
+  if (runs_all_whole) the<Estimates>().most_steps = HUGE_VAL;
   the<Estimates>().is_profiling = true;
   note_profiling();
 }
 
-LaunchEstimate::LaunchEstimate(const Kernel& kernel, const Grid& grid) {
+LaunchEstimate::LaunchEstimate(const Kernel& kernel, const Grid& grid)
+    : grid_(grid), start_nanoseconds_(device_state().nanoseconds) {
   Estimates& estimates = the<Estimates>();
   const bool is_built_for_it = kernel.checked_program && kernel.optimized_program;
   if (!is_built_for_it && !estimates.is_profiling && !estimates.wants_all) return;
-  grid_ = grid;
   if (kernel.optimized_program) grid_.program = kernel.optimized_program.get();
   forecast_ = estimates.estimator().forecast(grid_, device_state());
   if (!estimates.is_profiling) return;
@@ -63,7 +59,7 @@ LaunchEstimate::LaunchEstimate(const Kernel& kernel, const Grid& grid) {
   const Estimate* estimate = forecast_.estimate.get();
   const double most_steps = estimates.most_steps / (estimates.has_left_out ? 10 : 1);
   replaces_launch_ = estimate == nullptr ? estimates.has_left_out
-                                         : forecast_.steps > most_steps && !estimate->is_cut_short;
+                                         : forecast_.effort > most_steps && !estimate->is_cut_short;
   estimates.has_left_out |= replaces_launch_;
 }
 
@@ -82,14 +78,18 @@ LaunchTally LaunchEstimate::tally_of_sample() const {
   return tally;
 }
 
-std::shared_ptr<const Estimate> LaunchEstimate::finish(std::uint64_t steps) {
-  if (!forecast_.estimate) {
-    pass_microseconds(speeds::kLaunchMicroseconds + speeds::kGapMicroseconds);
-    return nullptr;
-  }
-  std::shared_ptr<const Estimate> estimate = the<Estimates>().estimator().confirm(forecast_, steps);
-  pass_microseconds(estimate->microseconds + speeds::kGapMicroseconds);
-  if (!replaces_launch_) return estimate;
+std::shared_ptr<const Estimate> LaunchEstimate::finish(const LaunchTally& tally,
+                                                       std::uint64_t steps) {
+  std::shared_ptr<const Estimate> estimate;
+  if (forecast_.estimate)
+    estimate = the<Estimates>().estimator().confirm(forecast_, grid_, device_state(), tally, steps);
+  // Blocks that sleep or watch the clock have moved it on one after another, and on a GPU they
+  // wait side by side.
+  const std::uint64_t blocks = grid_.blocks.count();
+  const std::uint64_t waited = (device_state().nanoseconds - start_nanoseconds_) /
+                               std::max<std::uint64_t>(1, std::min(blocks, grid_.resident_blocks));
+  spend_on_launch(estimate.get(), blocks, static_cast<double>(waited) / 1000);
+  if (!estimate || !replaces_launch_) return estimate;
   auto marked = std::make_shared<Estimate>(*estimate);
   marked->was_only_sampled = true;
   return marked;

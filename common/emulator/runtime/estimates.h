@@ -22,11 +22,12 @@ class LaunchEstimate {
   // Its counts, scaled up from the sample.
   LaunchTally tally_of_sample() const;
 
-  // `steps` are those of the real run. The result is null if there is no estimate.
-  std::shared_ptr<const Estimate> finish(std::uint64_t steps);
+  // `tally` and `steps` are those of the real run. The result is null if there is no estimate.
+  std::shared_ptr<const Estimate> finish(const LaunchTally& tally, std::uint64_t steps);
 
  private:
   Grid grid_;
+  std::uint64_t start_nanoseconds_;
   Estimator::Forecast forecast_;
   bool replaces_launch_ = false;
 };

@@ -88,7 +88,7 @@ void run_launch(const PreparedLaunch& launch, cudaStream_t stream) {
 
   LaunchEstimate estimate(*launch.kernel, grid);
   const auto record = [&](LaunchTally tally, std::uint64_t steps) {
-    tally.estimate = estimate.finish(steps);
+    tally.estimate = estimate.finish(tally, steps);
     record_launch(
         {grid.program->name(), grid.blocks.count(), grid.threads.count(), {}, address_of(stream)},
         std::move(tally));

@@ -6,8 +6,8 @@
 
 #include "memory/regions.h"
 #include "platform/singleton.h"
-#include "runtime/modules.h"
 #include "runtime/stream_order.h"
+#include "runtime/timeline.h"
 #include "runtime/unattended.h"
 
 namespace emulator {
@@ -15,7 +15,6 @@ namespace {
 
 // A real driver also makes the host wait when its queue is full.
 constexpr std::size_t kLongestQueue = 1024;
-constexpr std::uint64_t kNanosecondsToStart = 1000;  // a copy or a host function
 
 struct Streams {
   Streams() {
@@ -51,7 +50,8 @@ bool runs_unasked(const Job& job) {
 cudaGraphNodeType node_type_of(Task task) {
   constexpr cudaGraphNodeType kTypes[] = {cudaGraphNodeTypeKernel, cudaGraphNodeTypeMemcpy,
                                           cudaGraphNodeTypeMemcpy, cudaGraphNodeTypeMemset,
-                                          cudaGraphNodeTypeHost,   cudaGraphNodeTypeKernel};
+                                          cudaGraphNodeTypeHost,   cudaGraphNodeTypeGraph,
+                                          cudaGraphNodeTypeKernel, cudaGraphNodeTypeKernel};
   return kTypes[static_cast<int>(task)];
 }
 
@@ -139,9 +139,10 @@ void enqueue(int stream, std::function<void()> work, Task task) {
   after.advance(stream, ++streams.serial);
   stream_at(stream).end = after;
   ++stream_at(stream).queued;
-  streams.queue.push_back({streams.serial, stream, task, std::move(after), std::move(work)});
+  streams.queue.push_back(
+      {streams.serial, stream, task, std::move(after), std::move(work), ask_for(task)});
   // A graph may hold a host function. In fast mode, nothing sees the host poll a flag.
-  if (task == Task::kHost || (task == Task::kOther && streams.has_host_functions) ||
+  if (task == Task::kHost || (task == Task::kGraph && streams.has_host_functions) ||
       (host_visible_bytes() != 0 && !abilities().checks_accesses))
     run_if_left_unattended();
 }
@@ -158,7 +159,7 @@ cudaError_t query(const Progress& point) {
   return cudaSuccess;
 }
 
-void synchronize(const Progress& point) {
+void run_up_to(const Progress& point) {
   Streams& streams = the<Streams>();
   if (streams.current != nullptr) return;  // a callback or a report, in the middle of the work
   const Job* last = last_queued_before(point);
@@ -170,8 +171,9 @@ void synchronize(const Progress& point) {
       continue;
     }
     streams.current = &*job;
-    if (job->task != Task::kKernel && job->task != Task::kOther) pass_time(kNanosecondsToStart);
+    begin_job(*job);
     if (sticky_error == cudaSuccess) job->work();
+    end_job(*job, streams.queue.front());
     streams.current = nullptr;
     --stream_at(job->stream).queued;
     job = streams.queue.erase(job);
@@ -179,6 +181,11 @@ void synchronize(const Progress& point) {
   streams.done.merge(point);
   if (streams.queue.empty()) forget_stream_order();
   protect_device_memory();
+}
+
+void synchronize(const Progress& point) {
+  run_up_to(point);
+  if (current_job() == nullptr) wait_on_host(point);
 }
 
 void synchronize_device(int device) {
@@ -196,9 +203,5 @@ bool has_queued_work(int except) {
 }
 
 std::uint64_t next_serial() { return the<Streams>().serial + 1; }
-
-std::uint64_t pass_time(std::uint64_t nanoseconds) {
-  return device_state().nanoseconds += nanoseconds;
-}
 
 }  // namespace emulator

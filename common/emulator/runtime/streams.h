@@ -26,6 +26,7 @@ class Progress {
   bool includes(int stream, std::uint64_t serial) const;
   void advance(int stream, std::uint64_t serial);
   void merge(const Progress& other);
+  const std::vector<std::uint64_t>& serials() const { return serials_; }  // by stream
 
  private:
   std::vector<std::uint64_t> serials_;
@@ -41,7 +42,7 @@ struct Stream {
   cudaAccessPolicyWindow window{};
 };
 
-enum class Task { kKernel, kCopy, kUpload, kFill, kHost, kOther };
+enum class Task { kKernel, kCopy, kUpload, kFill, kHost, kGraph, kLibrary, kOther };
 
 struct Job {
   std::uint64_t serial;
@@ -49,6 +50,7 @@ struct Job {
   Task task;
   Progress after;
   std::function<void()> work;
+  double asked_at;  // see timeline.h
 };
 
 // The number of the stream with this handle, or kHost if there is none.
@@ -67,6 +69,8 @@ bool is_reached(const Progress& point);
 // The first time that a point is asked about it is not ready, and the second time it is.
 cudaError_t query(const Progress& point);
 void synchronize(const Progress& point);
+// Like it, but on a GPU the host would not have waited.
+void run_up_to(const Progress& point);
 void synchronize_device(int device = kHost);  // or all of them
 
 // The job that is being carried out, or null.
@@ -74,9 +78,6 @@ const Job* current_job();
 // Whether work is queued, in another stream than `except`.
 bool has_queued_work(int except = kHost);
 std::uint64_t next_serial();
-
-// The emulated card's clock, in nanoseconds. It follows the work done, so runs are repeatable.
-std::uint64_t pass_time(std::uint64_t nanoseconds);
 
 // After a fault in a kernel, every call fails with this until cudaDeviceReset.
 inline cudaError_t sticky_error = cudaSuccess;

@@ -13,8 +13,9 @@ namespace workbook {
 /// so.
 bool on_emulator();
 
-/// From now on the emulator runs optimized code, and only samples launches that are very large.
-void start_estimating();
+/// From now on the emulator runs optimized code, and only samples launches that are very large,
+/// unless it is to run all of them whole.
+void start_estimating(bool runs_all_whole = false);
 
 /// Whether it has left such a launch out, so that no later result can be verified.
 bool left_out_a_launch();
@@ -54,7 +55,8 @@ struct Counts {
   std::uint64_t copied_bytes = 0;            ///< by all the copies
   double active_lanes_per_request = 0;       ///< 32 if no lane sat idle
   double estimated_microseconds = 0;  ///< of the kernels, on the card that the emulator models
-  std::string bottleneck;             ///< of the longest launch
+  double estimated_elapsed_microseconds = 0;  ///< from first to last, with copies and gaps
+  std::string bottleneck;                     ///< of the longest launch
 };
 
 /// Watches the launches made from its construction on. On a GPU it sees nothing.
@@ -71,6 +73,7 @@ class LaunchWatcher {
  private:
   std::size_t first_launch_ = 0;
   std::size_t first_copy_ = 0;
+  double start_microseconds_ = 0;
 };
 
 /// The text of each mistake that the emulator has found and nobody expected. Empty on a GPU.

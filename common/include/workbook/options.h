@@ -25,6 +25,7 @@ struct Options {
   int device = 0;                 ///< `--device`
   bool bench = false;             ///< `--bench`: full sizes, on a GPU
   bool estimate = false;  ///< `--estimate`: full sizes, on the emulator; it sets `bench` too
+  bool whole = false;     ///< `--whole`: under `--estimate`, no launch is only sampled
   bool brief = false;     ///< `--brief`: the main table alone, for the tour
   std::string json;       ///< `--json`: where to write the results
   std::string picture;    ///< `--picture`: where to draw the rung named by `--kernel`

@@ -5,7 +5,7 @@ namespace workbook {
 
 bool on_emulator() { return false; }
 
-void start_estimating() {}
+void start_estimating(bool /*runs_all_whole*/) {}
 
 bool left_out_a_launch() { return false; }
 

@@ -21,7 +21,7 @@ std::size_t finished_launches() {
 
 bool on_emulator() { return true; }
 
-void start_estimating() { emulator::start_profiling(); }
+void start_estimating(bool runs_all_whole) { emulator::start_profiling(runs_all_whole); }
 
 bool left_out_a_launch() { return emulator::has_left_out_a_launch(); }
 
@@ -36,7 +36,9 @@ std::string why_no_access_checks() {
 }
 
 LaunchWatcher::LaunchWatcher()
-    : first_launch_(finished_launches()), first_copy_(emulator::copies().size()) {}
+    : first_launch_(finished_launches()),
+      first_copy_(emulator::copies().size()),
+      start_microseconds_(emulator::microseconds_of_host()) {}
 
 Counts LaunchWatcher::counts() const {
   const std::size_t end = finished_launches();
@@ -64,6 +66,10 @@ Counts LaunchWatcher::counts() const {
     if (estimate->microseconds > longest) counts.bottleneck = estimate->bottleneck;
     longest = std::max(longest, estimate->microseconds);
   }
+  counts.estimated_elapsed_microseconds =
+      std::max(0.0, emulator::microseconds_of_card() - start_microseconds_);
+  if (counts.estimated_elapsed_microseconds > 2 * counts.estimated_microseconds)
+    counts.bottleneck = "outside kernels";
   for (std::size_t i = first_copy_; i < emulator::copies().size(); ++i) {
     const emulator::Copy& copy = emulator::copies()[i];
     ++counts.copies;

@@ -49,6 +49,55 @@ __global__ void doubles(float* values, int rounds) {
   values[thread_index()] = x;
 }
 
+template <int Count>
+__device__ void mix(float* values, int rounds) {
+  float x[Count], sum = 0;
+#pragma unroll
+  for (int k = 0; k < Count; ++k) x[k] = values[thread_index()] + k;
+  for (int round = 0; round < rounds; ++round) {
+#pragma unroll
+    for (int k = 0; k < Count; ++k) x[k] = x[k] * x[k] + x[(k + 7) % Count];  // register spills
+  }
+#pragma unroll
+  for (int k = 0; k < Count; ++k) sum += x[k];
+  values[thread_index()] = sum;
+}
+// Eight such blocks leave each thread 32 registers.
+__global__ void __launch_bounds__(256, 8) spills(float* values, int rounds) {
+  mix<64>(values, rounds);
+}
+__global__ void __launch_bounds__(256, 8) fits(float* values, int rounds) {
+  mix<16>(values, rounds);
+}
+
+// No sampled block is the long one.
+__global__ void straggler(const float* in, float* out) {
+  float sum = 0;
+  const int length = thread_index() == 0 ? 20000 : 1;
+  for (int i = 0; i < length; ++i) sum += in[thread_index() + i];  // uneven work
+  out[thread_index()] = sum;
+}
+
+__device__ int tickets, is_done[1024];
+__global__ void in_a_chain() {
+  const int ticket = atomicAdd(&tickets, 1);
+  volatile int* flags = is_done;
+  while (ticket > 0 && flags[ticket - 1] == 0) continue;  // waiting blocks
+  flags[ticket] = 1;
+}
+
+// nvcc divides here, though the stride is always a power of two.
+__global__ void by_remainder(int* out, int end) {
+  int turns = 0;
+  for (int stride = 1; stride < end; stride *= 2) turns += threadIdx.x % (2 * stride) == 0;
+  out[thread_index()] = turns;
+}
+__global__ void by_mask(int* out, int end) {
+  int turns = 0;
+  for (int stride = 1; stride < end; stride *= 2) turns += (threadIdx.x & (2 * stride - 1)) == 0;
+  out[thread_index()] = turns;
+}
+
 __global__ void tiny(float* out) { out[threadIdx.x] = 1; }
 
 int main() {
@@ -66,6 +115,12 @@ int main() {
   indexed_array<<<1024, 256>>>(a, c, 3);
   one_lane<<<1024, 256>>>(c, 400);
   doubles<<<1024, 256>>>(c, 200);
+  spills<<<132, 256>>>(c, 10);
+  fits<<<1, 256>>>(c, 10);
+  straggler<<<4096, 32>>>(a, c);
+  in_a_chain<<<1024, 1>>>();
+  by_remainder<<<1, 32>>>(reinterpret_cast<int*>(c), 8);
+  by_mask<<<1, 32>>>(reinterpret_cast<int*>(c), 8);
   tiny<<<1, 32>>>(c);
 
   cudaDeviceProp card;

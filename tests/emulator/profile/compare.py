@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints a table of the emulator's counters beside Nsight Compute's; see docs/emulator.md.
+"""Prints a table of the emulator's counters beside Nsight Compute's; see docs/accuracy.md.
 
 usage: compare.py EMULATED_PROGRAM NCU_CSV     set the two side by side
        compare.py --metrics                    the list to give to Nsight Compute

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ struct Estimate {
   double needed_bytes = 0;       // that threads read or write, each counted once
   double atomic_contention = 0;  // the busiest 512 bytes' share of all atomic work in L2
   double local_bytes = 0, spilled_bytes = 0;
+  std::map<std::uint64_t, double> managed_bytes;  // touched, in each managed allocation
 
   unsigned registers = 0, shared_bytes = 0;
   double occupancy = 0;  // the share of a multiprocessor's warps that this kernel could have
@@ -58,6 +60,7 @@ struct Estimate {
 struct LaunchCost {
   const Estimate* estimate = nullptr;         // null if the launch failed, or if nobody wanted one
   std::uint64_t busiest_thread_accesses = 0;  // the most requests that one thread took part in
+  double longest_block_over_mean = 1;         // in instructions
 };
 // By its place among inspect.h's launches().
 LaunchCost cost_of_launch(std::size_t launch);
@@ -67,9 +70,13 @@ LaunchCost cost_of_launch(std::size_t launch);
 void estimate_every_launch();
 // Call it before the first launch. As under `workbook.py profile`, launches then run the optimized
 // code, and very large ones are only sampled.
-void start_profiling();
+void start_profiling(bool runs_all_whole = false);
 // Whether a launch has been only sampled, so that memory no longer holds what it should.
 bool has_left_out_a_launch();
+
+// By the model, when the work that has run so far ends, and when the host could ask for more.
+double microseconds_of_card();
+double microseconds_of_host();
 
 // The modelled card then allows only this many threads in a block.
 void limit_block_size(unsigned threads);

@@ -63,6 +63,11 @@ __global__ void matrix_products(float* values, int iterations) {
   for (int c = 0; c < Chains; ++c) store_matrix_sync(values + 256 * c, sums[c], 16, mem_row_major);
 }
 
+__device__ double rough_rsqrt(double x) {
+  asm("rsqrt.approx.ftz.f64 %0, %0;" : "+d"(x));
+  return x;
+}
+
 int main() {
   MEASURE(float, 0.5F, x* y + y);
   MEASURE(float, 0.5F, fmaxf(x * y, y));
@@ -99,6 +104,7 @@ int main() {
   MEASURE(double, 0.5, y / x);
   MEASURE(double, 0.5, sqrt(x));
   MEASURE(double, 0.5, rsqrt(x));
+  MEASURE(double, 0.5, rough_rsqrt(x));
   MEASURE(double, 0.5, exp(-x));
   MEASURE(double, 0.5, log(x + 2));
   MEASURE(double, 0.5, cos(x));

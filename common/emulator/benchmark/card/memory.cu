@@ -44,6 +44,18 @@ void measure_nearby(float* memory, Pattern pattern) {
        "cycles");
 }
 
+__constant__ float table[512];
+__global__ void load_constants(float* out, Pattern pattern, int zero, int iterations) {
+  int at = pattern.of_this_lane();
+  float sum = 0;
+#pragma unroll 1
+  for (int i = 0; i < iterations; i += 8, at += zero) {
+#pragma unroll
+    for (int step = 0; step < 8; ++step) sum += table[at + 32 * step];
+  }
+  if (sum != 0) out[0] = 0;
+}
+
 __global__ void chase_shared(int* out, int iterations) {
   __shared__ int next[32];
   int at = next[threadIdx.x] = out[0];
@@ -120,6 +132,11 @@ int main() {
     measure_nearby<float2>(memory, pattern);
   for (const Pattern pattern : {Pattern{1, 1}, {32, 1}, {16, 4}, {4, 1}, {2, 1}})
     measure_nearby<float4>(memory, pattern);
+  for (const Pattern pattern : {Pattern{32, 1}, {16, 1}, {4, 1}, {1, 1}}) {
+    show("constant load, " + pattern.name(4),
+         cycles_each(2048, [&](int n) { load_constants<<<1, 1024>>>(memory, pattern, 0, n); }) / 32,
+         "cycles");
+  }
 
   show(
       "latency of shared memory",

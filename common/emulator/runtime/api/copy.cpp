@@ -8,12 +8,11 @@
 
 #include "platform/singleton.h"
 #include "platform/text.h"
-#include "profile/cards.h"
-#include "profile/speeds.h"
 #include "runtime/api.h"
 #include "runtime/arrays.h"
 #include "runtime/copies.h"
 #include "runtime/device.h"
+#include "runtime/durations.h"
 #include "runtime/snapshots.h"
 #include "runtime/stream_order.h"
 
@@ -60,24 +59,10 @@ bool open_rows(const char* doer, const Rows& rows, bool writes, const Origin& or
   return true;
 }
 
-// Over the link to the host, or within the card's memory, where each byte is read and written.
-std::uint64_t nanoseconds_to_copy(const Rows& to, const Rows& from) {
-  const Card& card = modelled_card();
-  const bool is_local =
-      is_on_device(to) && is_on_device(from) && to.region->device == from.region->device;
-  const bool is_pageable = to.region == nullptr || from.region == nullptr;
-  double bytes_a_nanosecond = speeds::kPinnedLinkShare * card.link_gigabytes;
-  if (is_local) bytes_a_nanosecond = speeds::kDramBothWays * card.peak_bytes_per_second() / 2e9;
-  if (is_pageable)
-    bytes_a_nanosecond = to.region != nullptr ? speeds::kPageableUploadGigabytes
-                                              : speeds::kPageableDownloadGigabytes;
-  return static_cast<std::uint64_t>(static_cast<double>(to.width * to.height) / bytes_a_nanosecond);
-}
-
 void move_rows(const Rows& to, const Rows& from, const Origin& origin) {
   if (!open_rows("a copy", to, true, origin) || !open_rows("a copy", from, false, origin)) return;
   move_bytes(to, from, origin);
-  pass_time(nanoseconds_to_copy(to, from));
+  spend_on_copy(to.region, from.region, to.width * to.height);
 }
 
 // The driver takes its own copy of pageable memory, so that the call can return before the upload.
@@ -176,7 +161,7 @@ cudaError_t fill(void* start, size_t pitch, int value, size_t width, size_t heig
             for (size_t at = 0; at < to.width; at += element_bytes)
               std::memcpy(bytes_at(to.row(row).begin + at), &value, element_bytes);
           }
-          pass_time(nanoseconds_to_copy(to, to) / 2);
+          spend_on_fill(to.width * to.height);
         },
         Task::kFill);
     // On device memory, even the plain cudaMemset returns before it is done.

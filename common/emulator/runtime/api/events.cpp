@@ -5,7 +5,9 @@
 #include "emulator/estimate.h"
 #include "platform/singleton.h"
 #include "platform/text.h"
+#include "profile/speeds.h"
 #include "runtime/api.h"
+#include "runtime/timeline.h"
 
 namespace emulator {
 namespace {
@@ -14,8 +16,8 @@ struct StreamEvent {
   bool is_timed = true;
   int device = 0;
   Progress point;
-  Capture capture;                      // in place of the point, if its stream was being captured
-  std::shared_ptr<std::uint64_t> time;  // null until it is recorded; the queued work fills it in
+  Capture capture;               // in place of the point, if its stream was being captured
+  std::shared_ptr<double> time;  // null until it is recorded; the queued work fills it in
 };
 
 struct Events {
@@ -50,8 +52,7 @@ cudaError_t time_between(float* milliseconds, const StreamEvent& start, const St
           "Call cudaEventSynchronize on the second event first."});
     return cudaErrorNotReady;
   }
-  return answer(milliseconds,
-                (static_cast<double>(*stop.time) - static_cast<double>(*start.time)) / 1e6);
+  return answer(milliseconds, (*stop.time - *start.time) / 1000);
 }
 
 cudaError_t record_event(StreamEvent& event, int stream) {
@@ -66,10 +67,13 @@ cudaError_t record_event(StreamEvent& event, int stream) {
   if (event.capture.graph != nullptr) return cudaSuccess;
   if (event.is_timed) estimate_every_launch();
   const bool is_idle = is_reached(end_of(stream));
-  event.time = std::make_shared<std::uint64_t>();
-  enqueue(stream, [time = event.time] { *time = pass_time(0); });
+  event.time = std::make_shared<double>();
+  enqueue(stream, [time = event.time, is_timed = event.is_timed] {
+    *time = job_time();
+    if (is_timed) job_time() += speeds::kEventMicroseconds;
+  });
   event.point = stream_at(stream).end;
-  if (is_idle) synchronize(event.point);
+  if (is_idle) run_up_to(event.point);
   return cudaSuccess;
 }
 

@@ -9,6 +9,7 @@
 #include "platform/text.h"
 #include "runtime/api.h"
 #include "runtime/copies.h"
+#include "runtime/timeline.h"
 
 // The nodes in the order in which they run, each with the one that it was made from.
 struct CUgraphExec_st {
@@ -85,9 +86,17 @@ cudaError_t instantiate(CUgraphExec_st& executable, cudaGraph_t graph) {
 
 std::function<void()> work_of_all(const CUgraphExec_st& executable) {
   return [nodes = executable.nodes] {
+    // On a GPU, branches run side by side.
+    const double start = job_time();
+    double end = start;
+    std::map<cudaGraphNode_t, double> ends;
     for (const auto& [original, node] : nodes) {
+      job_time() = start;
+      for (cudaGraphNode_t before : node.after) job_time() = std::max(job_time(), ends[before]);
       if (node.work && sticky_error == cudaSuccess) node.work();
+      end = std::max(end, ends[original] = job_time());
     }
+    job_time() = end;
   };
 }
 
@@ -360,7 +369,7 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   return stream_call(stream, [&](int number) {
     return executable_call(executable, [&] {
-      enqueue(number, work_of_all(*executable));
+      enqueue(number, work_of_all(*executable), Task::kGraph);
       return cudaSuccess;
     });
   });

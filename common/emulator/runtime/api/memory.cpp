@@ -7,6 +7,7 @@
 #include "platform/text.h"
 #include "runtime/api.h"
 #include "runtime/device.h"
+#include "runtime/durations.h"
 #include "runtime/host_checks.h"
 #include "runtime/lifetime.h"
 
@@ -74,7 +75,7 @@ Region* live_region_at(const void* pointer) {
                                                                                     : nullptr;
 }
 
-// Nothing moves on the emulator, so prefetching and advice only check their range.
+// Nothing moves on the emulator, so prefetching only takes time, and advice only checks its range.
 cudaError_t require_managed(const void* pointer, std::size_t bytes) {
   const Region* region = live_region_at(pointer);
   const bool fits = region != nullptr && region->space == Space::kManaged && bytes != 0 &&
@@ -252,7 +253,15 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocat
                                  unsigned flags, cudaStream_t stream) {
   if (flags != 0) return record(cudaErrorInvalidValue);
   if (!is_place(location)) return record(cudaErrorInvalidDevice);
-  return stream_call(stream, [&](int) { return require_managed(pointer, bytes); });
+  return stream_call(stream, [&](int number) {
+    if (const cudaError_t error = require_managed(pointer, bytes); error != cudaSuccess)
+      return error;
+    const Region& region = *live_region_at(pointer);
+    enqueue(number, [serial = region.serial, size = region.bytes, bytes, location] {
+      spend_on_prefetch(serial, size, bytes, location.type == cudaMemLocationTypeDevice);
+    });
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes,

@@ -5,6 +5,7 @@
 #include "machine/core.h"
 #include "machine/instructions/tensor/families.h"
 #include "machine/instructions/tensor/fragments.h"
+#include "machine/rehearsal.h"
 
 namespace emulator::tensor {
 namespace {
@@ -180,6 +181,8 @@ struct GroupProduct {
 // Its operands are the two descriptors, and whether to add to the sums.
 void run_group_product(Warp& warp, const Instruction& instruction) {
   if (!gather_warp_of_a_group(warp, instruction)) return;
+  // A rehearsal's results are thrown away, and the arithmetic would be nearly all of its time.
+  if (Rehearsal::of(warp.core) != nullptr) return;
   const auto& work = instruction.details_as<GroupProduct>();
   std::uint32_t a[Product::kMostInA], b[kMostInB], sums[kRows * kMostColumns];
   if (work.a.extent == 0) {
