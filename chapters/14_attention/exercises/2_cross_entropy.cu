@@ -3,7 +3,7 @@
 // A classifier gives each of `classes` (at least 1) a score, its logit. The loss of a row is
 // -log(softmax(logits)[label]), and an online softmax finds it in one pass. Logits may be any
 // finite numbers. This kernel has two bugs: one shows at once, and one only when all of a row's
-// logits are far below zero.
+// logits are far below zero. Mend both, and keep a row shared among threads.
 //
 // Check: python3 scripts/workbook.py check 14/cross_entropy
 // Stuck: python3 scripts/workbook.py hint 14/cross_entropy

@@ -10,7 +10,7 @@
 //
 // Merge them into the attention over all the keys. Scores may be in the hundreds, of either sign. A
 // part whose keys were all masked has minus infinity, 0 and zeros; every query has a part that is
-// not so. `queries` may be 0.
+// not so. `queries` may be 0. Share the work among many threads.
 //
 // Check: python3 scripts/workbook.py check 14/merge_parts
 // Stuck: python3 scripts/workbook.py hint 14/merge_parts

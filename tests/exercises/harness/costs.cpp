@@ -1,5 +1,6 @@
 // Compares what an answer costs with its goals, and finds the bottleneck of a slow one.
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "exercise.h"
@@ -127,13 +128,33 @@ void expect_parallel(const Work& work, std::size_t most_accesses, const char* ad
                 "A GPU runs a block's threads in groups of 32, so such small blocks leave it "
                 "nearly idle. A usual size is 128 or 256.",
                 false);
+  const double lanes = launch->counts.active_lanes_per_request();
+  expect_within(lanes >= 1.5, "working threads in a warp", lanes, "at least", 1.5,
+                "The 32 threads of a warp run together, so one that works alone wastes the other "
+                "31. Give every thread a share.",
+                false);
+}
+
+void expect_many_threads(const Work& work, double threads) {
+  if (!observer::abilities().counts) return;
+  std::uint64_t busiest = 0;
+  for (const emulator::LaunchCost& each : work.costs) busiest += each.busiest_thread_accesses;
+  const double sharing = std::floor(ratio(work.counts.active_lanes, busiest));
+  expect_within(sharing >= threads, "threads that share the work", sharing, "at least", threads,
+                "A few threads do the work while the rest of the GPU stands idle. Give each thread "
+                "a small share.",
+                false);
 }
 
 void expect_many_blocks(const Work& work) {
   if (!observer::abilities().counts) return;
-  std::uint64_t blocks = 0;
-  for (const emulator::Launch& launch : work.launches) blocks += launch.blocks;
-  expect_within(blocks > 1, "blocks", static_cast<double>(blocks), "at least", 2,
+  // Launches run one after another, and a block that does next to nothing does not count.
+  double blocks = 0;
+  for (std::size_t i = 0; i < work.launches.size(); ++i) {
+    blocks = std::max(blocks, static_cast<double>(work.launches[i].blocks) /
+                                  work.costs[i].longest_block_over_mean);
+  }
+  expect_within(blocks > 1.5, "blocks that share the work", std::round(blocks), "at least", 2,
                 "A block runs on one multiprocessor, and a GPU has dozens. Launch more blocks for "
                 "more elements.",
                 false);

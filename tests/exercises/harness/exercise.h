@@ -156,11 +156,13 @@ void expect_at_least(const char* what, double value, double limit, const char* a
 
 // Refuses an answer that leaves the work to a few threads: in global and shared memory, none may
 // make more accesses than this, over all the launches. Allow many times what the solution makes.
-// These three say nothing where nothing is counted.
+// These four say nothing where nothing is counted.
 void expect_parallel(const Work& work, std::size_t most_accesses,
                      const char* advice =
                          "A few threads do the work while the rest of the GPU "
                          "stands idle. Give each thread a small share.");
+// The same with no count to work out: the accesses must be spread as if over this many threads.
+void expect_many_threads(const Work& work, double threads = 48);
 // For a case that is far too large for one block.
 void expect_many_blocks(const Work& work);
 // The tensor cores must do at least half of this many multiplications.

@@ -33,5 +33,6 @@ void exercise::check() {
                    "Sum across first, and then down.");
     expect_at_least("active lanes per request", work.active_lanes(), 8,
                     "Give every thread pixels of its own.");
+    expect_many_threads(work, 36);
   }
 }

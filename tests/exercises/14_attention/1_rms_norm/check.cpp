@@ -34,11 +34,13 @@ void check() {
   check_rows(5, 0);
   check_rows(random_size(5, 7), random_size(33, 63));
   check_rows(3, random_size(1100, 1200));
-  const emulator::Counts counts = check_rows(32, 256).counts;
+  const Work work = check_rows(32, 256);
+  const emulator::Counts& counts = work.counts;
   expect_at_most("sectors per sector needed",
                  double(counts.global_load_sectors + counts.global_store_sectors) /
                      double(counts.fewest_sectors),
                  1.5, "Let neighbouring threads take neighbouring elements of one row.");
+  expect_many_threads(work);
 }
 
 }  // namespace exercise

@@ -6,7 +6,7 @@ void cross_entropy(const float* logits, const int* labels, float* losses, int ro
 
 namespace exercise {
 
-static void check_rows(std::size_t rows, std::size_t classes, float middle) {
+static Work check_rows(std::size_t rows, std::size_t classes, float middle) {
   describe("rows = %zu, classes = %zu, logits near %g", rows, classes, middle);
   const std::vector<float> logits = random_floats(rows * classes, middle - 5, middle + 5);
   const std::vector<int> labels = random_ints(rows, 0, int(classes) - 1);
@@ -21,11 +21,12 @@ static void check_rows(std::size_t rows, std::size_t classes, float middle) {
   const Input<float> device_logits("logits", logits);
   const Input<int> device_labels("labels", labels);
   const Output<float> losses("losses", rows);
-  run([&] {
+  Work work = run([&] {
     cross_entropy(device_logits.data(), device_labels.data(), losses.data(), int(rows),
                   int(classes));
   });
   expect_near("losses", losses.download(), expected, 1e-3);
+  return work;
 }
 
 void check() {
@@ -34,7 +35,7 @@ void check() {
   check_rows(2, 1, 0);
   check_rows(random_size(5, 9), random_size(3, 20), 0);
   check_rows(4, random_size(300, 400), 200);
-  check_rows(4, random_size(300, 400), -200);
+  expect_many_threads(check_rows(4, random_size(300, 400), -200), 8);
 }
 
 }  // namespace exercise

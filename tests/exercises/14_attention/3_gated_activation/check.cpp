@@ -36,6 +36,7 @@ void check() {
   const Work work = check_shape(16, 256);
   expect_at_most("bytes moved per byte needed", work.bytes_moved() / (16 * 256 * 4 * sizeof(float)),
                  1.25, "Use one kernel, and keep the values between the steps in local variables.");
+  expect_many_threads(work);
 }
 
 }  // namespace exercise

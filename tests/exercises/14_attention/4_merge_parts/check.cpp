@@ -9,7 +9,7 @@ void merge_parts(const float* largest, const float* total, const float* partial,
 namespace exercise {
 
 // Each part has two keys, and the expected result is the softmax over all of them at once.
-static void check_parts(std::size_t queries, std::size_t parts, std::size_t width, float middle) {
+static Work check_parts(std::size_t queries, std::size_t parts, std::size_t width, float middle) {
   describe("queries = %zu, parts = %zu, width = %zu, scores near %g", queries, parts, width,
            middle);
   std::vector<float> largest(queries * parts, -INFINITY);
@@ -38,11 +38,12 @@ static void check_parts(std::size_t queries, std::size_t parts, std::size_t widt
   const Input<float> device_total("total", total);
   const Input<float> device_partial("partial", partial);
   const Output<float> out("out", expected.size());
-  run([&] {
+  Work work = run([&] {
     merge_parts(device_largest.data(), device_total.data(), device_partial.data(), out.data(),
                 int(queries), int(parts), int(width));
   });
   expect_near("out", out.download(), expected, 1e-4, width);
+  return work;
 }
 
 void check() {
@@ -51,6 +52,7 @@ void check() {
   check_parts(0, 2, 3, 0);
   check_parts(random_size(5, 9), random_size(3, 7), random_size(65, 99), 300);
   check_parts(3, random_size(33, 40), 16, -300);
+  expect_many_threads(check_parts(64, 4, 32, 0));
 }
 
 }  // namespace exercise

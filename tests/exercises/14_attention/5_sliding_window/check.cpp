@@ -46,13 +46,15 @@ void check() {
   check_window(5, 100, 4);
   check_window(random_size(65, 79), random_size(5, 9), 200);
   constexpr double tokens = 192, window = 48;
-  const emulator::Counts counts = check_window(std::size_t(tokens), std::size_t(window), 4).counts;
+  const Work work = check_window(std::size_t(tokens), std::size_t(window), 4);
+  const emulator::Counts& counts = work.counts;
   expect_at_most("floats stored per result",
                  double(counts.global_store_bytes) / (sizeof(float) * tokens * width), 1,
                  "Keep the scores and the running sums in local variables.");
   expect_at_most("bytes loaded per pair",
                  double(counts.global_load_bytes) / (tokens * window - window * (window - 1) / 2),
                  16, "Load the query once, and share the keys and values through shared memory.");
+  expect_many_threads(work);
 }
 
 }  // namespace exercise

@@ -26,5 +26,6 @@ void exercise::check() {
     expect_at_most("stores to shared memory",
                    static_cast<double>(work.counts.shared_store_requests), 0,
                    "A tile's threads can exchange values in registers, with cg::reduce.");
+    expect_many_threads(work);
   }
 }

@@ -14,7 +14,8 @@ constexpr int rounds = 24;
 
 std::vector<int> play(unsigned long long seed, std::size_t players) {
   const Output<int> rolls("rolls", players * rounds);
-  run([&] { roll_dice(seed, players, rounds, rolls.data()); });
+  const Work work = run([&] { roll_dice(seed, players, rounds, rolls.data()); });
+  if (players >= 100) expect_many_threads(work);
   return rolls.download();
 }
 

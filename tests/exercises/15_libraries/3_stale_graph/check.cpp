@@ -19,7 +19,9 @@ void exercise::check() {
 
     const Input<int> device_rain("rain", rain);
     const Output<int> device_levels("levels", levels);
-    run([&] { simulate_tanks(device_rain.data(), days, count, device_levels.data()); });
+    const Work work =
+        run([&] { simulate_tanks(device_rain.data(), days, count, device_levels.data()); });
     expect_equal("levels", device_levels.download(), expected);
+    if (count > 1000) expect_many_threads(work);
   }
 }

@@ -22,8 +22,9 @@ void check() {
   check_rows(2, 1, 0, 1e-4);
   check_rows(random_int(5, 7), random_int(1030, 1100), 0, 1e-4);
   check_rows(3, random_int(33, 63), 3000, 2e-2);
-  expect_coalesced(check_rows(32, 128, 0, 1e-4), 1.5,
-                   "Let neighbouring threads take neighbouring elements of one row.");
+  const Work work = check_rows(32, 128, 0, 1e-4);
+  expect_coalesced(work, 1.5, "Let neighbouring threads take neighbouring elements of one row.");
+  expect_many_threads(work);
 }
 
 }  // namespace exercise

@@ -24,6 +24,7 @@ void check() {
                  ratio(counts.shared_load_wavefronts + counts.shared_store_wavefronts,
                        counts.fewest_wavefronts),
                  1.5, "Pad the tile that is read or written down its columns.");
+  expect_many_threads(work);
 }
 
 }  // namespace exercise

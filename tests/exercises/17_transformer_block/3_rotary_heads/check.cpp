@@ -24,8 +24,9 @@ void check() {
   check_heads({2, 1, 2});
   check_heads({0, 2, 4});
   check_heads({random_int(33, 39), 3, 2 * random_int(5, 7)});
-  expect_coalesced(check_heads({32, 2, 64}), 2.2,
-                   "Let neighbouring threads take neighbouring pairs of one head.");
+  const Work work = check_heads({32, 2, 64});
+  expect_coalesced(work, 2.2, "Let neighbouring threads take neighbouring pairs of one head.");
+  expect_many_threads(work);
 }
 
 }  // namespace exercise

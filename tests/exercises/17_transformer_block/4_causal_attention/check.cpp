@@ -29,6 +29,7 @@ void check() {
   expect_stored_once(work, shape.size(),
                      "Keep the scores and the running sums in local variables.");
   expect_coalesced(work, 2, "Let neighbouring threads take neighbouring columns.");
+  expect_many_threads(work);
 }
 
 }  // namespace exercise

@@ -36,6 +36,9 @@ static void check_layers(int rows, int inputs, int outputs) {
   expect_near("y of linear_residual", added.download(), reference::add(given.product(), residual),
               1e-4, outputs);
   expect_fused(second, rows, inputs, outputs);
+  if (rows < 64) return;
+  expect_many_threads(first);
+  expect_many_threads(second);
 }
 
 void check() {
