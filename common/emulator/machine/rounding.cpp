@@ -189,6 +189,14 @@ uint64_t rounded_root(double a, const Format& format, Rounding rounding) {
   return rounded_beside(root, error, half_exponent, format, rounding);
 }
 
+double fused_exactly(double a, double b, double c) {
+#ifdef __MINGW32__
+  return value_of(rounded_fma(a, b, c, kDouble, Rounding::kNearest), kDouble);
+#else
+  return std::fma(a, b, c);
+#endif
+}
+
 double whole_number(double value, Rounding rounding) {
   switch (rounding) {
     case Rounding::kTowardZero:

@@ -47,6 +47,8 @@ std::uint64_t rounded_fma(double a, double b, double c, const Format& format, Ro
 std::uint64_t rounded_quotient(double a, double b, const Format& format, Rounding rounding);
 std::uint64_t rounded_root(double a, const Format& format, Rounding rounding);
 
+double fused_exactly(double a, double b, double c);  // std::fma, which MinGW rounds twice
+
 double whole_number(double value, Rounding rounding);
 
 // Two helpers that the integer instructions share.

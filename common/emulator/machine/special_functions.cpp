@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "emulator/math_special.h"
+#include "machine/rounding.h"
 
 namespace emulator::special {
 namespace {
@@ -79,7 +80,7 @@ double normcdf(double x) {
   if (!(x < -1 && x > -40)) return value;
   // Far out, erfc magnifies the error of the division, so its first-order effect is taken back.
   const double error =
-      (std::fma(-argument, kRootOfTwo, -x) - argument * kRestOfRootOfTwo) / kRootOfTwo;
+      (fused_exactly(-argument, kRootOfTwo, -x) - argument * kRestOfRootOfTwo) / kRootOfTwo;
   return value - value * (2 * argument * error);
 }
 

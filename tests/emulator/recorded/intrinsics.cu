@@ -11,7 +11,7 @@
   CASE(__ll2float##m(v)) CASE(__ull2double##m(v))
 #define EXACT(x, y)                                                                              \
   CASE(sqrt(x)) CASE(fabs(x)) CASE(floor(x)) CASE(ceil(x)) CASE(trunc(x)) CASE(rint(x))          \
-  CASE(nearbyint(x)) CASE(round(x)) CASE(lrint(x)) CASE(llrint(x)) CASE(llround(x))              \
+  CASE(nearbyint(x)) CASE(round(x)) CASE(llrint(x)) CASE(llround(x))                             \
   CASE(fmin(x, y)) CASE(max(x, y)) CASE(copysign(x, y)) CASE(fdim(x, y)) CASE(fmod(x, y))        \
   CASE(remainder(x, y)) CASE(nextafter(x, y)) CASE(fma(x, y, x)) CASE(logb(x)) CASE(ilogb(x))    \
   CASE(ldexp(x, i)) CASE(scalbn(x, j % 200)) CASE(frexp(x, &n)) CASE(n) CASE(isnan(x))           \

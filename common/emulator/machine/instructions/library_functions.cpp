@@ -35,7 +35,10 @@ double scaled(double x, double n) { return ldexp(x, whole(n)); }
 double first_kind(double n, double x) { return n < 0 ? NAN : BESSEL(jn)(whole(n), x); }
 double second_kind(double n, double x) { return n < 0 ? NAN : BESSEL(yn)(whole(n), x); }
 double exponent_of(double x, double /*unused*/) { return isfinite(x) && x != 0 ? logb(x) + 1 : 0; }
-double fraction_of(double x, double whole_part) { return modf(x, &whole_part); }
+// MinGW's modf and fdim mistake some infinities and zeros, and its lgamma is coarse near 1 and 2.
+double fraction_of(double x, double /*unused*/) { return copysign(isinf(x) ? 0 : x - trunc(x), x); }
+double excess_of(double x, double y) { return x <= y ? 0 : x - y; }
+double log_of_gamma(double x) { return static_cast<double>(lgammal(x)); }
 double quotient_of(double x, double y) {
   int quotient = 0;
   remquo(x, y, &quotient);
@@ -53,14 +56,15 @@ const Function kFunctions[] = {
     OF_ONE(sin), OF_ONE(cos), OF_ONE(tan), OF_ONE(asin), OF_ONE(acos), OF_ONE(atan), OF_ONE(sinh),
     OF_ONE(cosh), OF_ONE(tanh), OF_ONE(asinh), OF_ONE(acosh), OF_ONE(atanh), OF_ONE(exp),
     OF_ONE(exp2), OF_ONE(expm1), OF_ONE(log), OF_ONE(log2), OF_ONE(log10), OF_ONE(log1p),
-    OF_ONE(logb), OF_ONE(cbrt), OF_ONE(erf), OF_ONE(erfc), OF_ONE(lgamma), OF_ONE(tgamma),
+    OF_ONE(logb), OF_ONE(cbrt), OF_ONE(erf), OF_ONE(erfc), OF_ONE(tgamma),
+    {"emulator.lgamma", log_of_gamma},
     OF_ONE(round), SPECIAL(rsqrt), SPECIAL(rcbrt), SPECIAL(exp10), SPECIAL(sinpi), SPECIAL(cospi),
     SPECIAL(erfinv), SPECIAL(erfcinv), SPECIAL(erfcx), SPECIAL(normcdf), SPECIAL(normcdfinv),
     SPECIAL(cyl_bessel_i0), SPECIAL(cyl_bessel_i1),
     {"emulator.j0", BESSEL(j0)}, {"emulator.j1", BESSEL(j1)},
     {"emulator.y0", BESSEL(y0)}, {"emulator.y1", BESSEL(y1)},
     OF_TWO(pow, pow), OF_TWO(atan2, atan2), OF_TWO(hypot, hypot), OF_TWO(fmod, fmod),
-    OF_TWO(remainder, remainder), OF_TWO(fdim, fdim), OF_TWO(ldexp, scaled),
+    OF_TWO(remainder, remainder), OF_TWO(fdim, excess_of), OF_TWO(ldexp, scaled),
     OF_TWO(jn, first_kind), OF_TWO(yn, second_kind), OF_TWO(frexp_exponent, exponent_of),
     OF_TWO(modf_fraction, fraction_of), OF_TWO(remquo_quotient, quotient_of)};
 // clang-format on

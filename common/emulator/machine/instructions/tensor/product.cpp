@@ -155,8 +155,8 @@ void multiply_doubles(const Product& product, const Word* a, const Word* b, Word
       const unsigned place = place_of(product.m, row, column);
       double sum = at(sums, place);
       for (unsigned depth = 0; depth < product.k; ++depth) {
-        sum = std::fma(at(a, place_of(product.k, depth, row)),
-                       at(b, place_of(product.k, depth, column)), sum);
+        sum = fused_exactly(at(a, place_of(product.k, depth, row)),
+                            at(b, place_of(product.k, depth, column)), sum);
       }
       sums[2 * place] = static_cast<Word>(same_bits<std::uint64_t>(sum));
       sums[2 * place + 1] = static_cast<Word>(same_bits<std::uint64_t>(sum) >> 32);
