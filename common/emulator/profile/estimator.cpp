@@ -219,6 +219,10 @@ void Estimator::time_longest_block(Estimate& estimate, const Grid& grid, const D
 
 // A program may launch one kernel a million times. Its first launches are always sampled, and
 // later ones while the allowance lasts; the rest take the estimate of the nearest earlier one.
+void Estimator::discount(std::uint64_t steps) {
+  allowance_ -= kShareOfTheRun * static_cast<double>(steps);
+}
+
 Estimator::Forecast Estimator::forecast(const Grid& grid, const DeviceState& device) {
   std::shared_ptr<Known>& known = kernels_[grid.program];
   if (!known) known = std::make_shared<Known>();

@@ -34,6 +34,9 @@ class Estimator {
                                           const DeviceState& device, const LaunchTally& tally,
                                           std::uint64_t steps);
 
+  // Steps that were confirmed but did not really run earn no time for sampling.
+  void discount(std::uint64_t steps);
+
  private:
   struct Known;  // about one kernel
 

@@ -63,6 +63,10 @@ LaunchEstimate::LaunchEstimate(const Kernel& kernel, const Grid& grid)
   estimates.has_left_out |= replaces_launch_;
 }
 
+void LaunchEstimate::discount(std::uint64_t steps) const {
+  if (forecast_.estimate) the<Estimates>().estimator().discount(steps);
+}
+
 LaunchTally LaunchEstimate::tally_of_sample() const {
   std::deque<Counter> counters(1);
   if (!forecast_.estimate) return Counter::combine(grid_, counters);

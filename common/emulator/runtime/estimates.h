@@ -17,6 +17,9 @@ class LaunchEstimate {
  public:
   LaunchEstimate(const Kernel& kernel, const Grid& grid);
 
+  // The launch is given an earlier one's result, so these steps will not run.
+  void discount(std::uint64_t steps) const;
+
   // Under `profile`: the launch is too large to run whole, and must be left out.
   bool replaces_launch() const { return replaces_launch_; }
   // Its counts, scaled up from the sample.

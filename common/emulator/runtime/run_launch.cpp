@@ -98,8 +98,10 @@ void run_launch(const PreparedLaunch& launch, cudaStream_t stream) {
   grid.checks_only_bounds = !checks_everything && !is_profiling();
   Repeat repeat(grid, grid.checks_only_bounds);
   std::deque<Counter> no_counters;
-  if (const auto steps = repeat.replay())
+  if (const auto steps = repeat.replay()) {
+    estimate.discount(*steps);
     return record(Counter::combine(grid, no_counters), *steps);
+  }
 
   Watchers watchers(checks_everything, watches_streams ? &stream_order : nullptr, repeat);
   const Outcome outcome = run(grid, device_state(), watchers);
