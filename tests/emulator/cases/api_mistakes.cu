@@ -106,4 +106,11 @@ MISTAKE(texture_used_after_it_is_destroyed, "use-after-free", kAnyMode) {
   read_texel<<<1, 1>>>(texture, fresh<int>(1));
 }
 
+__global__ void never_launched() {}  // <- here, saying A pointer to a kernel is launched
+
+MISTAKE(kernel_called_through_a_pointer, "invalid-launch", kAnyMode) {
+  void (*const pointer)() = never_launched;
+  pointer();
+}
+
 }  // namespace

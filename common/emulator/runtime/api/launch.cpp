@@ -24,6 +24,7 @@ struct Configuration {
 struct Pending {
   std::vector<Configuration> configurations;
   Origin popped_origin;
+  bool was_missing = false;
 };
 
 // It is never freed, since under MinGW a thread's variables are gone before their destructors run.
@@ -68,7 +69,16 @@ void run_with_children(const PreparedLaunch& parent, cudaStream_t stream) {
 cudaError_t launch_kernel(const void* function, LaunchOptions options, void** arguments,
                           cudaStream_t handle) {
   Origin origin = std::exchange(pending().popped_origin, {});
+  const bool is_plain_call = std::exchange(pending().was_missing, false);
   return stream_call(handle, [&](int stream) {
+    if (is_plain_call) {
+      report({"invalid-launch",
+              "a kernel is called through a pointer with no <<< >>>, so it does not run",
+              current_origin(),
+              "A pointer to a kernel is launched as the kernel is: pointer<<<blocks, "
+              "threads>>>(...)."});
+      return cudaErrorMissingConfiguration;
+    }
     if (stream_at(stream).device != current_device) {
       report({"wrong-device",
               text("a kernel is launched on device ", current_device, ", in a stream of device ",
@@ -122,7 +132,7 @@ extern "C" unsigned __cudaPushCallConfiguration(dim3 blocks, dim3 threads, size_
 
 extern "C" int __cudaPopCallConfiguration(dim3* blocks, dim3* threads, size_t* shared_bytes,
                                           cudaStream_t* stream) {
-  // A kernel that is called through a pointer, with no <<< >>>, gets a grid of no blocks.
+  pending().was_missing = pending().configurations.empty();
   Configuration top{dim3(0), dim3(0), 0, nullptr, {}};
   if (auto& configurations = pending().configurations; !configurations.empty()) {
     top = std::move(configurations.back());
