@@ -74,14 +74,14 @@ int main() {
   show("a bulk copy of 16 bytes from L2",
        cycles_each(256, [&](int n) { copy_in_bulk<<<1, 1>>>(source, 1, 16, 1, n); }), "cycles");
   show("bulk copies, 1 blocks",
-       kPiece / 32 /
+       kPiece / 32.0 /
            cycles_each(256, [&](int n) { copy_in_bulk<<<1, 1>>>(source, 1, kPiece, kPieces, n); }),
        "sectors a cycle");
   for (const unsigned sharers : {1, 2, 4, 8, 32, 128}) {
     const std::string who = ", " + std::to_string(sharers) + " blocks reading the same";
     const double in_bulk = cycles_each(
         256, [&](int n) { copy_in_bulk<<<4 * all, 1>>>(source, sharers, kPiece, kPieces, n); });
-    show("bulk copies" + who, 4 * all * kPiece / 32 / in_bulk, "sectors a cycle");
+    show("bulk copies" + who, 4 * all * kPiece / 32.0 / in_bulk, "sectors a cycle");
     const double plainly =
         cycles_each(256, [&](int n) { load_plainly<<<2 * all, 1024>>>(source, sharers, n); });
     show("loads" + who, 2 * all * 512 / plainly, "sectors a cycle");
