@@ -4,7 +4,8 @@ void move_points(const float* points, float* moved, std::size_t count, float dx,
                  float dz);
 
 void exercise::check() {
-  for (const std::size_t count : std::vector<std::size_t>{0, 1, 87, random_size(1500, 2000)}) {
+  for (const std::size_t count :
+       std::vector<std::size_t>{0, 1, 87, random_size(1500, 2000), 40'003}) {
     describe("count = %zu", count);
     const std::vector<float> values = random_floats(3 * count);
     const std::vector<float> shift = random_floats(3, -100, 100);
@@ -29,5 +30,6 @@ void exercise::check() {
                    "Make neighbouring threads write neighbouring floats, in one and the same "
                    "store. A store in each branch of an `if` is a request of its own.");
     expect_parallel(work, count / 10);
+    if (count > 40'000) expect_many_blocks(work);
   }
 }

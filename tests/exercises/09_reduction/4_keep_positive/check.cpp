@@ -29,6 +29,9 @@ void exercise::check() {
     expect_parallel(work, 100,
                     "A thread should not go through all the values before its own. A scan adds "
                     "them up for all threads together, in a few steps.");
+    expect_at_most("barriers", static_cast<double>(work.counts.barriers), 64,
+                   "The threads should not take their turns one by one. A scan of 256 values needs "
+                   "only 8 steps, or 16.");
     // The emulator runs threads in order, which would let an atomic counter keep the order by luck.
     const auto atomics = work.counts.global_atomic_requests + work.counts.shared_atomic_requests;
     expect_at_most("atomic requests", static_cast<double>(atomics), 0,

@@ -5,7 +5,8 @@ void attention_scores(const __half* queries, const __half* keys, float scale, fl
 
 void exercise::check() {
   needs_tensor_cores();
-  for (const Shape shape : {Shape{16, 16, 16}, {48, 32, 64}, {32, 16 * random_size(3, 5), 112}}) {
+  for (const Shape shape :
+       {Shape{16, 16, 16}, {48, 32, 64}, {32, 16 * random_size(3, 5), 112}, {128, 256, 16}}) {
     describe("m = %zu, n = %zu, k = %zu", shape.m, shape.n, shape.k);
     const std::vector<__half> queries = random_halves(shape.m * shape.k);
     const std::vector<__half> keys = random_halves(shape.n * shape.k);
@@ -22,5 +23,6 @@ void exercise::check() {
     });
     expect_near("scores", scores.download(), expected, 1e-6 * double(shape.k), shape.n);
     expect_tensor_cores(work, double(shape.m * shape.n * shape.k));
+    if (shape.m > 100) expect_many_threads(work);
   }
 }
