@@ -67,17 +67,17 @@ EMULATOR_FORMULA(float, fdividef, (float x, float y), x / y)
 // clang-format off
 EMULATOR_STANDARD_FAST(sin) EMULATOR_STANDARD_FAST(cos) EMULATOR_STANDARD_FAST(tan)
 EMULATOR_STANDARD_FAST(exp) EMULATOR_STANDARD_FAST(log) EMULATOR_STANDARD_FAST(log2)
-EMULATOR_STANDARD_FAST(log10) EMULATOR_STANDARD_FAST(tanh)
-EMULATOR_STANDARD(asin) EMULATOR_STANDARD(acos) EMULATOR_STANDARD(atan) EMULATOR_STANDARD(sinh)
-EMULATOR_STANDARD(cosh) EMULATOR_STANDARD(asinh) EMULATOR_STANDARD(acosh) EMULATOR_STANDARD(atanh)
-EMULATOR_STANDARD(exp2) EMULATOR_STANDARD(expm1) EMULATOR_STANDARD(log1p) EMULATOR_STANDARD(logb)
-EMULATOR_STANDARD(cbrt) EMULATOR_STANDARD(erf) EMULATOR_STANDARD(erfc) EMULATOR_STANDARD(lgamma)
-EMULATOR_STANDARD(tgamma) EMULATOR_STANDARD(round)
+EMULATOR_STANDARD_FAST(log10) EMULATOR_STANDARD_FAST(tanh) EMULATOR_STANDARD(asin)
+EMULATOR_STANDARD(acos) EMULATOR_STANDARD(atan) EMULATOR_STANDARD(sinh) EMULATOR_STANDARD(cosh)
+EMULATOR_STANDARD(asinh) EMULATOR_STANDARD(acosh) EMULATOR_STANDARD(atanh) EMULATOR_STANDARD(exp2)
+EMULATOR_STANDARD(expm1) EMULATOR_STANDARD(log1p) EMULATOR_STANDARD(logb) EMULATOR_STANDARD(cbrt)
+EMULATOR_STANDARD(erf) EMULATOR_STANDARD(erfc) EMULATOR_STANDARD(lgamma) EMULATOR_STANDARD(tgamma)
+EMULATOR_STANDARD(round)
 
 EMULATOR_BUILT_IN(sqrt, sqrt) EMULATOR_BUILT_IN(fabs, fabs) EMULATOR_BUILT_IN(floor, floor)
 EMULATOR_BUILT_IN(ceil, ceil) EMULATOR_BUILT_IN(trunc, trunc) EMULATOR_BUILT_IN(rint, rint)
-EMULATOR_BUILT_IN(nearbyint, rint)
-EMULATOR_BUILT_IN_BINARY(fmin) EMULATOR_BUILT_IN_BINARY(fmax) EMULATOR_BUILT_IN_BINARY(copysign)
+EMULATOR_BUILT_IN(nearbyint, rint) EMULATOR_BUILT_IN_BINARY(fmin) EMULATOR_BUILT_IN_BINARY(fmax)
+EMULATOR_BUILT_IN_BINARY(copysign)
 
 EMULATOR_STANDARD_BINARY(atan2) EMULATOR_STANDARD_BINARY(hypot) EMULATOR_STANDARD_BINARY(fmod)
 EMULATOR_STANDARD_BINARY(remainder) EMULATOR_STANDARD_BINARY(fdim)
@@ -88,29 +88,24 @@ EMULATOR_EXTRA(erfinv) EMULATOR_EXTRA(erfcinv) EMULATOR_EXTRA(erfcx) EMULATOR_EX
 EMULATOR_EXTRA(normcdfinv) EMULATOR_EXTRA(j0) EMULATOR_EXTRA(j1) EMULATOR_EXTRA(y0)
 EMULATOR_EXTRA(y1) EMULATOR_EXTRA(cyl_bessel_i0) EMULATOR_EXTRA(cyl_bessel_i1)
 EMULATOR_FAST_OR_EXACT(exp10)
-    // clang-format on
 
-    EMULATOR_FORMULA(float, exp10, (float x), exp10f(x)) EMULATOR_BINARY(double, "d", pow,
-                                                                         "emulator.pow.f64")
-        EMULATOR_FORMULA(float, pow, (float x, float y), powf(x, y)) EMULATOR_FORMULA(
-            double, fdivide, (double x, double y),
-            x / y) EMULATOR_FORMULA(float, fmaf, (float x, float y, float z),
-                                    __builtin_fmaf(x, y, z))
-            EMULATOR_FORMULA(double, fma, (double x, double y, double z), __builtin_fma(x, y, z))
-                EMULATOR_FORMULA(float, fma, (float x, float y, float z),
-                                 fmaf(x, y, z)) EMULATOR_FORMULA(float, nanf, (const char* /*tag*/),
-                                                                 __int_as_float(0x7fffffff))
-                    EMULATOR_FORMULA(double, nan, (const char* /*tag*/),
-                                     __hiloint2double(0xfff80000, 0))
+EMULATOR_FORMULA(float, exp10, (float x), exp10f(x))
+EMULATOR_BINARY(double, "d", pow, "emulator.pow.f64")
+EMULATOR_FORMULA(float, pow, (float x, float y), powf(x, y))
+EMULATOR_FORMULA(double, fdivide, (double x, double y), x / y)
+EMULATOR_FORMULA(float, fmaf, (float x, float y, float z), __builtin_fmaf(x, y, z))
+EMULATOR_FORMULA(double, fma, (double x, double y, double z), __builtin_fma(x, y, z))
+EMULATOR_FORMULA(float, fma, (float x, float y, float z), fmaf(x, y, z))
+EMULATOR_FORMULA(float, nanf, (const char* /*tag*/), __int_as_float(0x7fffffff))
+EMULATOR_FORMULA(double, nan, (const char* /*tag*/), __hiloint2double(0xfff80000, 0))
 
-                        EMULATOR_FORMULA(int, abs, (int x), __builtin_elementwise_abs(x))
-                            EMULATOR_FORMULA(long, labs, (long x), __builtin_elementwise_abs(x))
-                                EMULATOR_FORMULA(long long, llabs, (long long x),
-                                                 __builtin_elementwise_abs(x))
-                                    EMULATOR_FORMULA(long, abs, (long x), labs(x))
-                                        EMULATOR_FORMULA(long long, abs, (long long x), llabs(x))
-                                            EMULATOR_FORMULA(float, abs, (float x), fabsf(x))
-                                                EMULATOR_FORMULA(double, abs, (double x), fabs(x))
+EMULATOR_FORMULA(int, abs, (int x), __builtin_elementwise_abs(x))
+EMULATOR_FORMULA(long, labs, (long x), __builtin_elementwise_abs(x))
+EMULATOR_FORMULA(long long, llabs, (long long x), __builtin_elementwise_abs(x))
+EMULATOR_FORMULA(long, abs, (long x), labs(x))
+EMULATOR_FORMULA(long long, abs, (long long x), llabs(x))
+EMULATOR_FORMULA(float, abs, (float x), fabsf(x))
+EMULATOR_FORMULA(double, abs, (double x), fabs(x))
 // Functions with integers or pointers among their parameters, and those made of others. `f` is the
 // suffix of the name. An integer reaches a pseudo-instruction as a double.
 #define EMULATOR_ON_DOUBLES(name, x, y)                                                        \
@@ -161,26 +156,20 @@ EMULATOR_FAST_OR_EXACT(exp10)
     *sine = sinpi(x);                                                                              \
     *cosine = cospi(x);                                                                            \
   }
-                                                    EMULATOR_COMPOSITES(double, , double)
-                                                        EMULATOR_COMPOSITES(float, f, float)
-    // clang-format off
-EMULATOR_OVERLOADS(int, ilogb) EMULATOR_OVERLOADS(long, lrint) EMULATOR_OVERLOADS(long, lround)
-EMULATOR_OVERLOADS(long long, llrint) EMULATOR_OVERLOADS(long long, llround)
-    // clang-format on
-    EMULATOR_FORMULA(float, ldexp, (float x, int n),
-                     ldexpf(x, n)) EMULATOR_FORMULA(float, scalbn, (float x, int n), scalbnf(x, n))
-        EMULATOR_FORMULA(float, scalbln, (float x, long n),
-                         scalblnf(x, n)) EMULATOR_FORMULA(float, jn, (int n, float x), jnf(n, x))
-            EMULATOR_FORMULA(float, yn, (int n, float x), ynf(n, x))
-                EMULATOR_FORMULA(float, frexp, (float x, int* exponent), frexpf(x, exponent))
-                    EMULATOR_FORMULA(float, modf, (float x, float* whole), modff(x, whole))
-                        EMULATOR_FORMULA(float, remquo, (float x, float y, int* quotient),
-                                         remquof(x, y, quotient))
-                            EMULATOR_FORMULA(void, sincos, (float x, float* sine, float* cosine),
-                                             sincosf(x, sine, cosine))
-                                EMULATOR_FORMULA(void, sincospi,
-                                                 (float x, float* sine, float* cosine),
-                                                 sincospif(x, sine, cosine))
+EMULATOR_COMPOSITES(double, , double)
+EMULATOR_COMPOSITES(float, f, float) EMULATOR_OVERLOADS(int, ilogb) EMULATOR_OVERLOADS(long, lrint)
+EMULATOR_OVERLOADS(long, lround) EMULATOR_OVERLOADS(long long, llrint)
+EMULATOR_OVERLOADS(long long, llround)
+EMULATOR_FORMULA(float, ldexp, (float x, int n), ldexpf(x, n))
+EMULATOR_FORMULA(float, scalbn, (float x, int n), scalbnf(x, n))
+EMULATOR_FORMULA(float, scalbln, (float x, long n), scalblnf(x, n))
+EMULATOR_FORMULA(float, jn, (int n, float x), jnf(n, x))
+EMULATOR_FORMULA(float, yn, (int n, float x), ynf(n, x))
+EMULATOR_FORMULA(float, frexp, (float x, int* exponent), frexpf(x, exponent))
+EMULATOR_FORMULA(float, modf, (float x, float* whole), modff(x, whole))
+EMULATOR_FORMULA(float, remquo, (float x, float y, int* quotient), remquof(x, y, quotient))
+EMULATOR_FORMULA(void, sincos, (float x, float* sine, float* cosine), sincosf(x, sine, cosine))
+EMULATOR_FORMULA(void, sincospi, (float x, float* sine, float* cosine), sincospif(x, sine, cosine))
 
 #define EMULATOR_CLASSIFY(name, test)            \
   EMULATOR_FORMULA(bool, name, (float x), test)  \
@@ -188,30 +177,45 @@ EMULATOR_OVERLOADS(long long, llrint) EMULATOR_OVERLOADS(long long, llround)
   namespace std {                                \
   using ::name;                                  \
   }
-                                    EMULATOR_CLASSIFY(isnan, __builtin_isnan(x))
-                                        EMULATOR_CLASSIFY(isinf, __builtin_isinf(x))
-                                            EMULATOR_CLASSIFY(isfinite, __builtin_isfinite(x))
-                                                EMULATOR_CLASSIFY(signbit, __builtin_signbit(x))
-    // The C library's names for the same.
-    EMULATOR_FORMULA(int, __isnanf, (float x), isnan(x))
-        EMULATOR_FORMULA(int, __isnan, (double x), isnan(x))
-            EMULATOR_FORMULA(int, __isinff, (float x), isinf(x))
-                EMULATOR_FORMULA(int, __isinf, (double x), isinf(x))
-                    EMULATOR_FORMULA(int, __finitef, (float x), isfinite(x))
-                        EMULATOR_FORMULA(int, __finite, (double x), isfinite(x))
-                            EMULATOR_FORMULA(int, __signbitf, (float x), signbit(x))
-                                EMULATOR_FORMULA(int, __signbit, (double x), signbit(x))
+EMULATOR_CLASSIFY(isnan, __builtin_isnan(x)) EMULATOR_CLASSIFY(isinf, __builtin_isinf(x))
+EMULATOR_CLASSIFY(isfinite, __builtin_isfinite(x))
+EMULATOR_CLASSIFY(signbit, __builtin_signbit(x))
+// The C library's names for the same.
+EMULATOR_FORMULA(int, __isnanf, (float x), isnan(x))
+EMULATOR_FORMULA(int, __isnan, (double x), isnan(x))
+EMULATOR_FORMULA(int, __isinff, (float x), isinf(x))
+EMULATOR_FORMULA(int, __isinf, (double x), isinf(x))
+EMULATOR_FORMULA(int, __finitef, (float x), isfinite(x))
+EMULATOR_FORMULA(int, __finite, (double x), isfinite(x))
+EMULATOR_FORMULA(int, __signbitf, (float x), signbit(x))
+EMULATOR_FORMULA(int, __signbit, (double x), signbit(x))
 
-    // clang-format off
 EMULATOR_IN_STD(pow) EMULATOR_IN_STD(fma) EMULATOR_IN_STD(nan) EMULATOR_IN_STD(ldexp)
 EMULATOR_IN_STD(scalbn) EMULATOR_IN_STD(scalbln) EMULATOR_IN_STD(frexp) EMULATOR_IN_STD(modf)
 EMULATOR_IN_STD(remquo)
-    // clang-format on
-    namespace std {
-  using ::abs;
-  using ::labs;
-  using ::llabs;
+namespace std {
+using ::abs;
+using ::labs;
+using ::llabs;
 }  // namespace std
+
+// C++ takes arguments of mixed types as doubles. Only in libstdc++ can a kernel call those overloads.
+#if !__has_include(<bits/c++config.h>)
+#define EMULATOR_MIXED(name)                                                             \
+  template <class A, class B,                                                            \
+            class = typename ::emulator::detail::TypeIf<                                 \
+                __is_arithmetic(A) && __is_arithmetic(B) &&                              \
+                    (__is_integral(A) || !__is_same(A, B)), void>::Type>                 \
+  static EMULATOR_DEVICE double name(A x, B y) {                                         \
+    return name(static_cast<double>(x), static_cast<double>(y));                         \
+  }                                                                                      \
+  EMULATOR_IN_STD(name)
+EMULATOR_MIXED(pow) EMULATOR_MIXED(atan2) EMULATOR_MIXED(hypot) EMULATOR_MIXED(fmod)
+EMULATOR_MIXED(remainder) EMULATOR_MIXED(fdim) EMULATOR_MIXED(nextafter) EMULATOR_MIXED(fmin)
+EMULATOR_MIXED(fmax) EMULATOR_MIXED(copysign)
+#undef EMULATOR_MIXED
+#endif
+// clang-format on
 
 #undef EMULATOR_CLASSIFY
 #undef EMULATOR_COMPOSITES
