@@ -85,6 +85,10 @@ class FaultCheck : public Observer {
     if (bad_index_ && access.request.is_counted)
       settle_index(is_waiting_for(access.warp) ? &access : nullptr);
   }
+  // Only unoptimized code has its indices checked.
+  bool needs_every_access(const Region* /*region*/, Operation /*operation*/) const override {
+    return false;
+  }
   void on_local_access(Warp& /*warp*/, const Request& /*request*/) override {
     if (bad_index_) settle_index(nullptr);
   }

@@ -131,24 +131,7 @@ std::uint64_t fingerprint(const Access& access, const Row& values) {
 void update(const Access& access) {
   const Request& request = access.request;
   Warp& warp = access.warp;
-  bool has_changed = false;
-  for (const unsigned lane : Each{access.shape.lanes}) {
-    unsigned char* memory = access.data + access.shape.offset_of(lane);
-    if (request.bytes == 4) {  // the usual size, for which no function need be called
-      std::uint32_t word = 0;
-      std::memcpy(&word, memory, 4);
-      request.update(warp, *request.instruction, lane, memory);
-      has_changed |= std::memcmp(&word, memory, 4) != 0;
-      request.values->words[lane] = word;
-      continue;
-    }
-    unsigned char before[16];
-    std::memcpy(before, memory, request.bytes);
-    request.update(warp, *request.instruction, lane, memory);
-    has_changed |= std::memcmp(before, memory, request.bytes) != 0;
-    to_values(request, lane, before);
-  }
-  if (!has_changed) {
+  if (!request.update(access)) {
     const Row& operand = *warp.rows(request.instruction->operands[2]);
     warp.note_poll(fingerprint(access, *request.values) + fingerprint(access, operand),
                    access.region != nullptr);

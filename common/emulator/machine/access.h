@@ -11,6 +11,7 @@
 namespace emulator {
 
 class Block;
+struct Access;
 
 enum class Operation : std::uint8_t { kLoad, kStore, kAtomic };
 
@@ -69,8 +70,8 @@ struct Request {
   std::int64_t offset = 0;
   // One row for each word, or one for less than a word. An atomic's old values go here.
   Row* values = nullptr;
-  // An atomic: changes the bytes at `memory` for one lane.
-  void (*update)(const Warp&, const Instruction&, unsigned lane, unsigned char* memory) = nullptr;
+  // Carries out an atomic, and says whether that has changed any byte.
+  bool (*update)(const Access& access) = nullptr;
   const Instruction* instruction = nullptr;
   // A part of a struct that is copied whole, whose padding need not have been written.
   std::uint32_t object_offset = 0, object_bytes = 0;

@@ -11,7 +11,8 @@ Core::Core(const Grid& launched, DeviceState& state, std::vector<Observer*> watc
       program(*launched.program),
       device(state),
       observers(std::move(watching)),
-      has_company_(has_company) {
+      has_company_(has_company),
+      shortcuts_(program.is_optimized() ? kShortcuts : 0) {
   const auto threads = static_cast<unsigned>(grid.threads.count());
   thread_positions.resize(std::size_t{3} * ((threads + kWarpSize - 1) / kWarpSize));
   for (unsigned thread = 0; thread < threads; ++thread) {
@@ -31,6 +32,7 @@ void Core::forget_memos() {
   for (const std::unique_ptr<AccessMemo>& memo : memos_) {
     if (memo) memo->bytes = 0;
   }
+  for (Shortcut& shortcut : shortcuts_) shortcut.instruction = nullptr;
 }
 
 Cluster& Core::start_cluster(std::uint64_t index) {

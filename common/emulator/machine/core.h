@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "machine/block.h"
+#include "machine/shortcut.h"
 
 namespace emulator {
 
@@ -61,10 +62,17 @@ class Core {
     if (!memo) memo = std::make_unique<AccessMemo>();
     return *memo;
   }
-  void forget_memos();
+  Shortcut& shortcut_for(const Instruction& instruction) {
+    // An instruction's size is an odd multiple of 8, so neighbours get different entries.
+    static_assert(sizeof(Instruction) % 16 == 8 || sizeof(void*) < 8);
+    return shortcuts_[address_of(&instruction) / 8 % kShortcuts];
+  }
+  void forget_memos();  // and the shortcuts
   std::uint64_t next_shape_serial() { return ++shapes_; }
 
  private:
+  static constexpr std::size_t kShortcuts = 512;
+
   Cluster& start_cluster(std::uint64_t index);
   bool run_cluster(Cluster& cluster);
   void give_turn(Block& block);
@@ -74,6 +82,7 @@ class Core {
   std::vector<Cluster*> spare_clusters_;
   const Block* running_ = nullptr;
   std::array<std::unique_ptr<AccessMemo>, 2048> memos_;
+  std::vector<Shortcut> shortcuts_;  // none for checked code
   std::uint64_t shapes_ = 0;
 };
 

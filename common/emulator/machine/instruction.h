@@ -13,7 +13,8 @@ using Handler = void (*)(Warp& warp, const Instruction& instruction);
 
 // Where an operand's rows are: among the function's registers, or among its constants.
 struct Slot {
-  std::uint32_t is_constant : 1, row : 31;
+  // A row has 128 bytes, so this gap spares a shift wherever an operand is used.
+  std::uint32_t is_constant : 1, : 6, row : 25;
 };
 
 enum class Guard : std::uint8_t { kNone, kIfTrue, kIfFalse };

@@ -61,6 +61,16 @@ struct Each {
   bool operator!=(Each other) const { return rest != other.rest; }
 };
 
+// The same, with a loop that can be unrolled or vectorized when it is for all the lanes.
+template <class Function>
+EMULATOR_ALWAYS_INLINE void for_each_lane(Lanes lanes, Function function) {
+  if (lanes == kAllLanes) {
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) function(lane);
+  } else {
+    for (const unsigned lane : Each{lanes}) function(lane);
+  }
+}
+
 // One 32-bit word of each lane. A 64-bit value takes two neighbouring rows, the low words first.
 // Narrower values and predicates (0 or 1) take one. Local memory is made of rows too, as on a GPU.
 struct alignas(32) Row {

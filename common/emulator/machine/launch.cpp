@@ -55,6 +55,10 @@ class Surveyor : public Observer {
     }
   }
 
+  bool needs_every_access(const Region* region, Operation operation) const override {
+    return region != nullptr && (operation != Operation::kLoad || follows_reads_);
+  }
+
   bool reads_output_of(const Surveyor& other) const {
     return std::any_of(other.written_.begin(), other.written_.end(),
                        [&](const Region* region) { return includes(read_, *region); });

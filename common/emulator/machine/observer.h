@@ -58,6 +58,11 @@ class Observer {
   virtual void on_instruction(Warp& /*warp*/, const Instruction& /*instruction*/) {}
 
   virtual void on_access(const Access& /*access*/) {}
+  // False if, in optimized code, it is enough to see the first plain load or store that each
+  // instruction makes to this region. The region is null for shared memory.
+  virtual bool needs_every_access(const Region* /*region*/, Operation /*operation*/) const {
+    return true;
+  }
   // Only if Core::shows_local_accesses is set.
   virtual void on_local_access(Warp& /*warp*/, const Request& /*request*/) {}
 

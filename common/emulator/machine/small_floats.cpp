@@ -1,6 +1,9 @@
 // What host code needs for cuda_fp16.h, cuda_bf16.h and cuda_fp8.h.
 #include "machine/small_floats.h"
 
+#include <cfloat>
+#include <cmath>
+
 #include "emulator/small_float_host.h"
 
 namespace emulator::detail {
@@ -18,6 +21,11 @@ unsigned short from_whole(bool is_negative, std::uint64_t magnitude, SmallFormat
 }  // namespace
 
 unsigned short narrow(double value, SmallFormat format, int mode) {
+  // Programs fill large arrays from floats.
+  if (mode == 0 && std::fabs(value) <= FLT_MAX && static_cast<float>(value) == value) {
+    if (format == SmallFormat::kHalf) return float_to_half(static_cast<float>(value));
+    if (format == SmallFormat::kBfloat16) return float_to_bfloat16(static_cast<float>(value));
+  }
   return static_cast<unsigned short>(
       rounded(value, format_of(format), static_cast<Rounding>(mode)));
 }

@@ -155,6 +155,21 @@ class Warp {
   std::vector<Frame*> spare_frames_;
 };
 
+// The request of an instruction whose operand 0 is the values, and whose operand 1 the addresses.
+EMULATOR_ALWAYS_INLINE Request request_of(const Warp& warp, const Instruction& instruction,
+                                          Operation operation, Manner manner, std::uint32_t bytes) {
+  Request request;
+  request.operation = operation;
+  request.manner = manner;
+  request.bytes = bytes;
+  request.lanes = warp.active;
+  request.site = warp.site_of(instruction);
+  request.addresses = warp.rows(instruction.operands[1]);
+  request.offset = instruction.offset;
+  request.values = warp.rows(instruction.operands[0]);
+  return request;
+}
+
 // Completes the meetings at which all lanes have arrived, or with `by_force` one at which they have
 // not. False if there is none. It is in instructions/collectives.cpp.
 bool release_meetings(Warp& warp, bool by_force);

@@ -20,6 +20,9 @@ class RegionUses : public Observer {
   std::map<Region*, unsigned> uses;
 
   void on_access(const Access& access) override;
+  bool needs_every_access(const Region* /*region*/, Operation /*operation*/) const override {
+    return false;
+  }
 
  private:
   std::uint64_t recent_[256] = {};  // saves most searches of `uses`

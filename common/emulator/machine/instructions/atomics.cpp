@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "machine/core.h"
+#include "machine/gather.h"
 #include "machine/instructions/families.h"
 #include "machine/rounding.h"
 
@@ -61,7 +62,8 @@ uint64_t sum_of(uint64_t old, uint64_t value, Type type, bool is_global) {
   return add_floats(static_cast<uint32_t>(old), static_cast<uint32_t>(value), is_global);
 }
 
-uint64_t updated(const Atomic& atomic, uint64_t old, uint64_t value, bool is_global) {
+EMULATOR_ALWAYS_INLINE uint64_t updated(const Atomic& atomic, uint64_t old, uint64_t value,
+                                        bool is_global) {
   if (is_small_float(atomic.type)) return updated_small_floats(atomic, old, value);
   const uint64_t sign =
       ptx::is_signed(atomic.type) ? uint64_t{1} << (8 * ptx::bytes_of(atomic.type) - 1) : 0;
@@ -88,42 +90,43 @@ uint64_t updated(const Atomic& atomic, uint64_t old, uint64_t value, bool is_glo
 }
 
 // Operands: the old value, the address, the value, and for cas the new value.
-template <unsigned kBytes>  // or 0 for any size, which is slower
-void update_lane(const Warp& warp, const Instruction& instruction, unsigned lane,
-                 unsigned char* memory) {
-  const auto& atomic = instruction.details_as<Atomic>();
-  const unsigned bytes = kBytes != 0 ? kBytes : ptx::bytes_of(atomic.type);
-  const auto read_operand = [&](int index, uint64_t* into) {
-    uint32_t words[4];
-    for (unsigned row = 0; row < (bytes + 3) / 4; ++row)
-      words[row] = warp.rows(instruction.operands[index])[row].words[lane];
-    std::memcpy(into, words, bytes);
-  };
-  uint64_t value[2] = {};
-  read_operand(2, value);
-  if (atomic.update == Update::kCas) {
-    if (std::memcmp(memory, value, bytes) != 0) return;
-    read_operand(3, value);
-  } else if (atomic.update != Update::kExch) {
-    uint64_t old = 0;
-    std::memcpy(&old, memory, bytes);
-    value[0] = updated(atomic, old, value[0], arena.contains(address_of(memory)));
+template <unsigned Bytes>
+void read_operand(const Access& access, int index, unsigned lane, uint64_t* into) {
+  const Row* rows = access.warp.rows(access.request.instruction->operands[index]);
+  uint32_t words[4];
+  for (unsigned row = 0; row < (Bytes + 3) / 4; ++row) words[row] = rows[row].words[lane];
+  std::memcpy(into, words, Bytes);
+}
+
+template <unsigned Bytes>
+bool update_lanes(const Access& access) {
+  static constexpr Row kNoOffsets{};
+  const auto& atomic = access.request.instruction->details_as<Atomic>();
+  bool has_changed = false;
+  for (const unsigned lane : Each{access.shape.lanes}) {
+    unsigned char* memory = access.data + access.shape.offset_of(lane);
+    uint64_t old[2] = {}, value[2] = {};
+    std::memcpy(old, memory, Bytes);
+    read_operand<Bytes>(access, 2, lane, value);
+    const bool fails = atomic.update == Update::kCas && std::memcmp(old, value, Bytes) != 0;
+    if (atomic.update == Update::kCas) {
+      read_operand<Bytes>(access, 3, lane, value);
+    } else if (atomic.update != Update::kExch) {
+      value[0] = updated(atomic, old[0], value[0], access.region != nullptr);
+    }
+    gather<Bytes>(access.request.values, memory, kNoOffsets, 1U << lane);
+    if (fails || std::memcmp(old, value, Bytes) == 0) continue;
+    std::memcpy(memory, value, Bytes);
+    has_changed = true;
   }
-  std::memcpy(memory, value, bytes);
+  return has_changed;
 }
 
 void run_atomic(Warp& warp, const Instruction& instruction) {
   const auto& atomic = instruction.details_as<Atomic>();
-  Request request;
-  request.operation = Operation::kAtomic;
-  request.manner = Manner::kAtomic;
-  request.bytes = ptx::bytes_of(atomic.type);
-  request.lanes = warp.active;
-  request.site = warp.site_of(instruction);
-  request.addresses = warp.rows(instruction.operands[1]);
-  request.offset = instruction.offset;
-  request.values = warp.rows(instruction.operands[0]);
-  request.update = request.bytes == 4 ? update_lane<4> : update_lane<0>;
+  Request request =
+      request_of(warp, instruction, Operation::kAtomic, Manner::kAtomic, instruction.variant);
+  with_size(request.bytes, [&](auto bytes) { request.update = update_lanes<bytes()>; });
   request.instruction = &instruction;
   for (const Update update : {Update::kCas, Update::kMin, Update::kMax, Update::kAnd, Update::kOr})
     request.validates_guess |= atomic.update == update;
@@ -159,6 +162,7 @@ void decode_atomic(Decoder& decoder) {
     Instruction& instruction = decoder.emit(
         run_atomic, {decoder.destination(results[i], atomic.type), address.base, value, swap});
     instruction.offset = address.offset + static_cast<std::int64_t>(i * ptx::bytes_of(atomic.type));
+    instruction.variant = ptx::bytes_of(atomic.type);
     instruction.details = decoder.keep(atomic);
   }
 }

@@ -4,6 +4,7 @@
 
 #include "machine/core.h"
 #include "machine/instructions/families.h"
+#include "machine/lanewise.h"
 #include "platform/text.h"
 
 namespace emulator {
@@ -14,64 +15,80 @@ using std::uint32_t;
 
 enum Operands { kResult, kPredicate, kValue, kSecond, kThird, kMask };
 
-// What the lanes bring, and what they take away.
+// What the lanes bring, and what they take away. The words of the other lanes are junk.
 struct Table {
-  Lanes lanes = 0;
-  Row masks{}, values[2]{}, second{}, third{};
+  Lanes lanes;
+  const Row *masks, *values, *second, *third;
+  bool is_wide;  // each value takes two rows
   Row result, predicate, sources;
 
-  Lanes partners(unsigned lane) const { return masks.words[lane] & lanes; }
+  Lanes partners(unsigned lane) const {
+    return (masks->words[lane] | kLaneBits.words[lane]) & lanes;
+  }
 };
 
 struct Kind {
   const char* name;
-  void (*compute)(Table& table, unsigned lane);
+  void (*compute)(Table& table);
   bool is_shuffle = false;
 };
+
+template <void (*Function)(Table& table, unsigned lane)>
+void lane_by_lane(Table& table) {
+  for (const unsigned lane : Each{table.lanes}) Function(table, lane);
+}
 
 enum class Direction { kUp, kDown, kXor, kIndex };
 
 template <Direction Way>
-void shuffle(Table& table, unsigned own) {
-  const auto lane = static_cast<int>(own);
-  const auto operand = static_cast<int>(table.second.words[own] % kWarpSize);
-  const auto segment = static_cast<int>((table.third.words[own] >> 8) % kWarpSize);
-  const int limit =
-      (lane & segment) | (static_cast<int>(table.third.words[own] % kWarpSize) & ~segment);
-  const int source = Way == Direction::kUp     ? lane - operand
-                     : Way == Direction::kDown ? lane + operand
-                     : Way == Direction::kXor  ? lane ^ operand
-                                               : (lane & segment) | (operand & ~segment);
-  const bool is_in_range = Way == Direction::kUp ? source >= limit : source <= limit;
-  const auto read = static_cast<unsigned>(is_in_range ? source : lane);
-  table.sources.words[own] = read;
-  table.predicate.words[own] = is_in_range;
+void shuffle(Table& table) {
+  const Row operands = *table.second, bounds = *table.third;
+  for (int lane = 0; lane < 32; ++lane) {
+    const auto operand = static_cast<int>(operands.words[lane] % kWarpSize);
+    const auto segment = static_cast<int>((bounds.words[lane] >> 8) % kWarpSize);
+    const int limit =
+        (lane & segment) | (static_cast<int>(bounds.words[lane] % kWarpSize) & ~segment);
+    const int source = Way == Direction::kUp     ? lane - operand
+                       : Way == Direction::kDown ? lane + operand
+                       : Way == Direction::kXor  ? lane ^ operand
+                                                 : (lane & segment) | (operand & ~segment);
+    const bool is_in_range = Way == Direction::kUp ? source >= limit : source <= limit;
+    table.sources.words[lane] = static_cast<unsigned>(is_in_range ? source : lane);
+    table.predicate.words[lane] = is_in_range ? 1 : 0;
+  }
   // From a lane that takes no part, the value is undefined on a GPU.
-  table.result.words[own] = has(table.partners(own), read) ? table.values[0].words[read] : kPoison;
+  for_each_lane(table.lanes, [&](unsigned lane) {
+    const unsigned source = table.sources.words[lane];
+    table.result.words[lane] =
+        has(table.partners(lane), source) ? table.values->words[source] : kPoison;
+  });
 }
 
-Lanes ballot_of(const Table& table, unsigned lane) {
-  return nonzero_lanes(table.values[0]) & table.partners(lane);
-}
+enum class Question { kBallot, kAny, kAll, kUniform };
 
-void ballot(Table& table, unsigned lane) { table.result.words[lane] = ballot_of(table, lane); }
-void vote_any(Table& table, unsigned lane) {
-  table.result.words[lane] = ballot_of(table, lane) != 0;
-}
-void vote_all(Table& table, unsigned lane) {
-  table.result.words[lane] = ballot_of(table, lane) == table.partners(lane);
-}
-void vote_uniform(Table& table, unsigned lane) {
-  const Lanes votes = ballot_of(table, lane);
-  table.result.words[lane] = votes == 0 || votes == table.partners(lane);
+template <Question Asks>
+void vote(Table& table) {
+  const Lanes ayes = nonzero_lanes(*table.values);
+  Row result;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+    const Lanes partners = table.partners(lane), ballot = ayes & partners;
+    const uint32_t any = ballot != 0 ? 1 : 0, all = ballot == partners ? 1 : 0;
+    result.words[lane] = Asks == Question::kBallot ? ballot
+                         : Asks == Question::kAny  ? any
+                         : Asks == Question::kAll  ? all
+                                                   : all | (any ^ 1);
+  }
+  table.result = result;
 }
 
 void match_any(Table& table, unsigned lane) {
-  Lanes same = 0;
-  for (const unsigned other : Each{table.partners(lane)})
-    same |= get<std::uint64_t>(table.values, other) == get<std::uint64_t>(table.values, lane)
-                ? 1U << other
-                : 0;
+  Lanes same = table.partners(lane);
+  for (unsigned row = 0; row < (table.is_wide ? 2U : 1U); ++row) {
+    Row differences;
+    for (unsigned other = 0; other < kWarpSize; ++other)
+      differences.words[other] = table.values[row].words[other] ^ table.values[row].words[lane];
+    same &= ~nonzero_lanes(differences);
+  }
   table.result.words[lane] = same;
 }
 
@@ -83,14 +100,14 @@ void match_all(Table& table, unsigned lane) {
 
 // The second operand says which, in the order of decode_redux. The third is the sign bit, or 0.
 void reduce(Table& table, unsigned lane) {
-  const uint32_t sign = table.third.words[lane];
+  const uint32_t sign = table.third->words[lane];
   uint32_t total = table.values[0].words[lane];
   for (const unsigned other : Each{table.partners(lane) & ~(1U << lane)}) {
     const uint32_t value = table.values[0].words[other];
     const bool is_less = (value ^ sign) < (total ^ sign);
     const uint32_t results[] = {total + value, is_less ? value : total, is_less ? total : value,
                                 total & value, total | value,           total ^ value};
-    total = results[table.second.words[lane]];
+    total = results[table.second->words[lane]];
   }
   table.result.words[lane] = total;
 }
@@ -104,15 +121,17 @@ constexpr Kind kShuffles[] = {{"__shfl_up_sync", shuffle<Direction::kUp>, true},
                               {"__shfl_down_sync", shuffle<Direction::kDown>, true},
                               {"__shfl_xor_sync", shuffle<Direction::kXor>, true},
                               {"__shfl_sync", shuffle<Direction::kIndex>, true}};
-constexpr Kind kVotes[] = {{"__ballot_sync", ballot},
-                           {"__any_sync", vote_any},
-                           {"__all_sync", vote_all},
-                           {"__uni_sync", vote_uniform}};
-constexpr Kind kMatches[] = {{"__match_any_sync", match_any}, {"__match_all_sync", match_all}};
-constexpr Kind kReductions[] = {{"__reduce_add_sync", reduce}, {"__reduce_min_sync", reduce},
-                                {"__reduce_max_sync", reduce}, {"__reduce_and_sync", reduce},
-                                {"__reduce_or_sync", reduce},  {"__reduce_xor_sync", reduce}};
-constexpr Kind kElect{"elect.sync", elect};
+constexpr Kind kVotes[] = {{"__ballot_sync", vote<Question::kBallot>},
+                           {"__any_sync", vote<Question::kAny>},
+                           {"__all_sync", vote<Question::kAll>},
+                           {"__uni_sync", vote<Question::kUniform>}};
+constexpr Kind kMatches[] = {{"__match_any_sync", lane_by_lane<match_any>},
+                             {"__match_all_sync", lane_by_lane<match_all>}};
+constexpr Kind kReductions[] = {
+    {"__reduce_add_sync", lane_by_lane<reduce>}, {"__reduce_min_sync", lane_by_lane<reduce>},
+    {"__reduce_max_sync", lane_by_lane<reduce>}, {"__reduce_and_sync", lane_by_lane<reduce>},
+    {"__reduce_or_sync", lane_by_lane<reduce>},  {"__reduce_xor_sync", lane_by_lane<reduce>}};
+constexpr Kind kElect{"elect.sync", lane_by_lane<elect>};
 constexpr Kind kSyncWarp{"__syncwarp", nullptr};
 
 // Paths that meet are past their instruction, whose `variant` is the number of rows in its value.
@@ -127,34 +146,35 @@ Lanes expected_by(Warp& warp, const Path& path) {
   return lanes;
 }
 
+// Computes the results, and shows the meeting to the observers.
+EMULATOR_ALWAYS_INLINE void hold(Warp& warp, const Instruction& instruction, SiteId site,
+                                 Table& table) {
+  const Kind& kind = instruction.details_as<Kind>();
+  if (kind.compute != nullptr) kind.compute(table);
+  const Meeting meeting{warp,
+                        kind.name,
+                        site,
+                        table.lanes,
+                        *table.masks,
+                        kind.is_shuffle ? &table.sources : nullptr,
+                        kind.compute != nullptr};
+  for (Observer* observer : warp.core.observers) observer->on_meeting(meeting);
+}
+
+// Paths that meet have their operands in different places, so these are collected first.
 void complete(Warp& warp, Path* const* paths, std::size_t count) {
-  Table table;
+  Row masks{}, values[2]{}, second{}, third{};
+  Table table{0, &masks, values, &second, &third, true, {}, {}, {}};
   for (std::size_t i = 0; i < count; ++i) {
     const Path& path = *paths[i];
     const Slot* operands = instruction_of(path).operands;
     table.lanes |= path.lanes;
-    assign(&table.masks, warp.rows(path, operands[kMask]), 1, path.lanes);
-    assign(table.values, warp.rows(path, operands[kValue]), instruction_of(path).variant,
-           path.lanes);
-    assign(&table.second, warp.rows(path, operands[kSecond]), 1, path.lanes);
-    assign(&table.third, warp.rows(path, operands[kThird]), 1, path.lanes);
+    assign(&masks, warp.rows(path, operands[kMask]), 1, path.lanes);
+    assign(values, warp.rows(path, operands[kValue]), instruction_of(path).variant, path.lanes);
+    assign(&second, warp.rows(path, operands[kSecond]), 1, path.lanes);
+    assign(&third, warp.rows(path, operands[kThird]), 1, path.lanes);
   }
-  const Kind& kind = kind_of(*paths[0]);
-  const Row given_masks = table.masks;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane)
-    table.masks.words[lane] |= kLaneBits.words[lane];
-  table.result = table.predicate = table.sources = row_of(0);
-  for (const unsigned lane : Each{kind.compute != nullptr ? table.lanes : 0})
-    kind.compute(table, lane);
-
-  const Meeting meeting{warp,
-                        kind.name,
-                        warp.waiting(*paths[0]).site,
-                        table.lanes,
-                        given_masks,
-                        kind.is_shuffle ? &table.sources : nullptr,
-                        kind.compute != nullptr};
-  for (Observer* observer : warp.core.observers) observer->on_meeting(meeting);
+  hold(warp, instruction_of(*paths[0]), warp.waiting(*paths[0]).site, table);
   for (std::size_t i = 0; i < count; ++i) {
     Path& path = *paths[i];
     assign(warp.rows(path, instruction_of(path).operands[kResult]), &table.result, 1, path.lanes);
@@ -165,7 +185,7 @@ void complete(Warp& warp, Path* const* paths, std::size_t count) {
 }
 
 // The intrinsics pass 32 - width, as a mask of the lane's high bits.
-void check_width(Warp& warp, const Instruction& instruction) {
+EMULATOR_NEVER_INLINE void check_width(Warp& warp, const Instruction& instruction) {
   const int width =
       32 - (get<std::int32_t>(warp.rows(instruction.operands[kThird]), first_of(warp.active)) >> 8);
   if (width >= 1 && width <= 32 && (width & (width - 1)) == 0) return;
@@ -178,14 +198,24 @@ void check_width(Warp& warp, const Instruction& instruction) {
        "The width is 1, 2, 4, 8, 16 or 32. A shuffle cannot reach beyond its warp."});
 }
 
-void meet(Warp& warp, const Instruction& instruction) {
+EMULATOR_ALWAYS_INLINE void meet(Warp& warp, const Instruction& instruction) {
   if (instruction.details_as<Kind>().is_shuffle) check_width(warp, instruction);
-  Path own{warp.active, const_cast<Frame*>(&warp.frame()), &instruction + 1,
-           Path::State::kInMeeting, 0};
+  const Path own{warp.active, const_cast<Frame*>(&warp.frame()), &instruction + 1,
+                 Path::State::kInMeeting, 0};
   if (warp.active != warp.live && (expected_by(warp, own) & warp.live & ~warp.active) != 0)
     return warp.wait(Path::State::kInMeeting);
-  Path* const paths[] = {&own};
-  complete(warp, paths, 1);
+  const Slot* operands = instruction.operands;
+  Table table;
+  table.lanes = warp.active;
+  table.masks = warp.rows(operands[kMask]);
+  table.values = warp.rows(operands[kValue]);
+  table.second = warp.rows(operands[kSecond]);
+  table.third = warp.rows(operands[kThird]);
+  table.is_wide = instruction.variant == 2;
+  table.result = table.predicate = row_of(0);
+  hold(warp, instruction, warp.site_of(instruction), table);
+  warp.write(operands[kResult], &table.result, 1);
+  warp.write(operands[kPredicate], &table.predicate, 1);
 }
 
 void read_active_mask(Warp& warp, const Instruction& instruction) {
@@ -200,9 +230,10 @@ void emit_meeting(Decoder& decoder, const Kind& kind, Type type, Slot value, Slo
       kind.compute != nullptr ? decoder.parts(0) : std::vector<ptx::Operand>();
   results.resize(2);
   const Slot mask = decoder.source(decoder.operand_count() - 1, Type::kB32);
-  Instruction& instruction = decoder.emit(
-      meet, {decoder.destination(results[0], Type::kB32),
-             decoder.destination(results[1], Type::kPred), value, second, third, mask});
+  Instruction& instruction =
+      decoder.emit(vectorized<meet>(),
+                   {decoder.destination(results[0], Type::kB32),
+                    decoder.destination(results[1], Type::kPred), value, second, third, mask});
   instruction.details = &kind;
   instruction.variant = ptx::bytes_of(type) == 8 ? 2 : 1;
 }

@@ -1,6 +1,7 @@
 // This file is hot. It holds comparison and selection. Two values stand in one of four orders, and
-// a comparison is the set of those for which it is true, so one handler serves each type.
+// a comparison is the set of those for which it is true, so one handler serves each type of float.
 #include <cmath>
+#include <utility>
 
 #include "machine/instructions/arithmetic.h"
 
@@ -21,21 +22,28 @@ uint32_t take_orders(Decoder& decoder) {
 
 template <class T>
 uint32_t compare(T a, T b, uint32_t orders) {
-  uint32_t order = kUnordered;
-  if constexpr (std::is_integral_v<T>) {
-    order = kGreater;
-  } else {
-    order = a > b ? kGreater : order;
-  }
+  uint32_t order = a > b ? kGreater : kUnordered;
   order = a == b ? kEqual : order;
   order = a < b ? kLess : order;
   return (orders & order) != 0 ? 1 : 0;
 }
 
+// Integers are never unordered, so each comparison is one of these, or its opposite.
+template <class T>
+uint32_t equal(T a, T b, uint32_t opposite) {
+  return (a == b ? 1 : 0) ^ opposite;
+}
+template <class T>
+uint32_t less(T a, T b, uint32_t opposite) {
+  return (a < b ? 1 : 0) ^ opposite;
+}
+uint32_t equal64(Words a, Words b, uint32_t opposite) {
+  return equal((a.low ^ b.low) | (a.high ^ b.high), 0U, opposite);
+}
 template <class High>
-uint32_t compare64(Words a, Words b, uint32_t orders) {
-  const uint32_t by_low = compare(a.low, b.low, orders);
-  const uint32_t by_high = compare(static_cast<High>(a.high), static_cast<High>(b.high), orders);
+uint32_t less64(Words a, Words b, uint32_t opposite) {
+  const uint32_t by_low = less(a.low, b.low, opposite);
+  const uint32_t by_high = less(static_cast<High>(a.high), static_cast<High>(b.high), opposite);
   return a.high == b.high ? by_low : by_high;
 }
 
@@ -53,17 +61,29 @@ void compare_small_floats(Warp& warp, const Instruction& instruction) {
   }
 }
 
-Handler comparer(Type type) {
+Handler comparer_of_integers(Type type, bool tests_equality) {
   const bool is_signed = ptx::is_signed(type);
-  if (type == Type::kF32) return each_lane_vectorized<compare<float>>();
-  if (type == Type::kF64) return each_lane<compare<double>>();
-  if (ptx::bytes_of(type) == 8)
-    return is_signed ? each_lane_vectorized<compare64<int32_t>>()
-                     : each_lane_vectorized<compare64<uint32_t>>();
-  if (ptx::bytes_of(type) == 4)
-    return is_signed ? each_lane_vectorized<compare<int32_t>>()
-                     : each_lane_vectorized<compare<uint32_t>>();
-  return is_signed ? each_lane<compare<std::int16_t>>() : each_lane<compare<std::uint16_t>>();
+  if (ptx::bytes_of(type) == 8) {
+    if (tests_equality) return each_lane_vectorized<equal64>();
+    return is_signed ? each_lane_vectorized<less64<int32_t>>()
+                     : each_lane_vectorized<less64<uint32_t>>();
+  }
+  if (ptx::bytes_of(type) == 4) {
+    if (tests_equality) return each_lane_vectorized<equal<uint32_t>>();
+    return is_signed ? each_lane_vectorized<less<int32_t>>()
+                     : each_lane_vectorized<less<uint32_t>>();
+  }
+  if (tests_equality) return each_lane<equal<std::uint16_t>>();
+  return is_signed ? each_lane<less<std::int16_t>>() : each_lane<less<std::uint16_t>>();
+}
+
+void emit_on_integers(Decoder& decoder, Type type, uint32_t orders, Slot result, Slot a, Slot b) {
+  if (orders >= (kLess | kEqual | kGreater)) decoder.refuse("only floats can be unordered");
+  const bool is_opposite = (orders & (orders - 1)) != 0;  // it is true for two of the three orders
+  const uint32_t order = is_opposite ? orders ^ (kLess | kEqual | kGreater) : orders;
+  if (order == kGreater) std::swap(a, b);
+  decoder.emit(comparer_of_integers(type, order == kEqual),
+               {result, a, b, decoder.constant(is_opposite ? 1 : 0)});
 }
 
 bool is_pair(Type type) { return element_of(type) != type; }
@@ -74,6 +94,7 @@ void emit_comparison(Decoder& decoder, Type type, Slot result) {
   form.flushes = decoder.take("ftz");
   form.variant = take_orders(decoder);
   Slot a = decoder.source(1, type), b = decoder.source(2, type);
+  if (!ptx::is_float(type)) return emit_on_integers(decoder, type, form.variant, result, a, b);
   if (form.type == Type::kF16 || form.type == Type::kBf16) {
     Instruction& instruction = decoder.emit(compare_small_floats, {result, a, b});
     instruction.details = decoder.keep(form);
@@ -84,7 +105,9 @@ void emit_comparison(Decoder& decoder, Type type, Slot result) {
     a = emit_flush(decoder, decoder.scratch(1), a);
     b = emit_flush(decoder, decoder.scratch(1), b);
   }
-  decoder.emit(comparer(type), {result, a, b, decoder.constant(form.variant)});
+  decoder.emit(
+      type == Type::kF32 ? each_lane_vectorized<compare<float>>() : each_lane<compare<double>>(),
+      {result, a, b, decoder.constant(form.variant)});
 }
 
 // What setp and set make of a comparison. Operands: two results, the comparison, and a predicate.

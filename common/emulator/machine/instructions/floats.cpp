@@ -1,5 +1,6 @@
 // This file is hot. It holds floating-point arithmetic. An approximate instruction gives a
 // result within its stated error, but not always the H100's last bits.
+#include <algorithm>
 #include <cmath>
 
 #include "emulator/math_special.h"
@@ -174,20 +175,27 @@ struct Exact {
   Form form;
 };
 
-// Follows an f32 instruction with .ftz, and has its operands. The smallest normal number is the one
-// result that needs a second look.
+// The size of a number, doubled, less one: zero wraps around, and so becomes the largest.
+uint32_t rank_of_size(uint32_t bits) { return (bits << 1) - 1; }
+
+// Makes the result of an f32 instruction with .ftz from operand 4, which was computed without it.
+// The few lanes with a subnormal input, or with the smallest normal result, are computed again.
 EMULATOR_ALWAYS_INLINE void flush_result(Warp& warp, const Instruction& instruction) {
-  Row& results = *warp.rows(instruction.operands[0]);
+  constexpr uint32_t kSmallestNormal = 1U << 23;
+  const auto operand = [&](int index) { return warp.rows(instruction.operands[index])->words; };
+  const uint32_t *a = operand(1), *b = operand(2), *c = operand(3), *results = operand(4);
   Row flushed, is_doubtful;
   for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    flushed.words[lane] = flush(results.words[lane]);
-    is_doubtful.words[lane] = results.words[lane] << 1 == 1U << 24 ? 1 : 0;
+    flushed.words[lane] = flush(results[lane]);
+    const uint32_t least =
+        std::min(std::min(rank_of_size(a[lane]), rank_of_size(b[lane])), rank_of_size(c[lane]));
+    is_doubtful.words[lane] = (least < rank_of_size(kSmallestNormal) ? 1 : 0) |
+                              (results[lane] << 1 == kSmallestNormal << 1 ? 1 : 0);
   }
   const Exact& exact = instruction.details_as<Exact>();
   for (const unsigned lane : Each{nonzero_lanes(is_doubtful) & warp.active}) {
-    const auto in = [&](int index) { return warp.rows(instruction.operands[index])->words[lane]; };
     flushed.words[lane] =
-        static_cast<uint32_t>(exact.function(exact.form, {in(1), in(2), in(3), 0}));
+        static_cast<uint32_t>(exact.function(exact.form, {a[lane], b[lane], c[lane], 0}));
   }
   warp.write(instruction.operands[0], &flushed, 1);
 }
@@ -201,14 +209,14 @@ void emit_float(Decoder& decoder, const Form& form, unsigned inputs, Scalar any,
   if (handler == nullptr || form.rounding != Rounding::kNearest || form.saturates || form.has_relu)
     return emit_scalar(decoder, any, form, inputs);
   if (!form.flushes) return emit_alike(decoder, handler, form.type, inputs);
-  Slot in[3] = {};
-  for (unsigned i = 0; i < inputs; ++i)
-    in[i] = emit_flush(decoder, decoder.scratch(1), decoder.source(1 + i, form.type));
+  const Slot zero = decoder.constant(0), unflushed = decoder.scratch(1);
+  Slot in[3] = {zero, zero, zero};
+  for (unsigned i = 0; i < inputs; ++i) in[i] = decoder.source(1 + i, form.type);
   const Slot result = decoder.destination(std::size_t{0}, form.type);
-  decoder.emit(handler, {result, in[0], in[1], in[2]});
+  decoder.emit(handler, {unflushed, in[0], in[1], in[2]});
   Exact exact{any, form};
   exact.form.result = form.type;
-  decoder.emit(vectorized<flush_result>(), {result, in[0], in[1], in[2]}).details =
+  decoder.emit(vectorized<flush_result>(), {result, in[0], in[1], in[2], unflushed}).details =
       decoder.keep(exact);
 }
 

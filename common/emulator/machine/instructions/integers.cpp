@@ -62,6 +62,22 @@ T divide(T a, T b) {
   return static_cast<T>(IsRemainder ? a % b : a / b);
 }
 
+// A double has bits enough for its truncated quotient to be exact, and doubles divide in vectors.
+// For unsigned numbers, whose conversions are slow, the top bit is moved out of the way.
+double as_double(uint32_t a) { return static_cast<int32_t>(a ^ 1U << 31) + 0x1p31; }
+uint32_t quotient_of(uint32_t a, uint32_t b) {
+  const double quotient = as_double(a) / as_double(std::max(b, 2U));
+  const auto whole = static_cast<uint32_t>(static_cast<int32_t>(quotient));
+  return b == 1 ? a : whole;
+}
+template <bool IsSigned, bool IsRemainder>
+uint32_t divide32(uint32_t a, uint32_t b) {
+  const uint32_t a_sign = IsSigned ? 0U - (a >> 31) : 0, b_sign = IsSigned ? 0U - (b >> 31) : 0;
+  const uint32_t size = quotient_of((a ^ a_sign) - a_sign, (b ^ b_sign) - b_sign);
+  const uint32_t quotient = (size ^ a_sign ^ b_sign) - (a_sign ^ b_sign);
+  return (IsRemainder ? a - quotient * b : quotient) | (b == 0 ? ~0U : 0U);
+}
+
 uint64_t saturated32(uint64_t value) {
   return static_cast<uint64_t>(std::clamp<int64_t>(as_signed(value), INT32_MIN, INT32_MAX));
 }
@@ -277,8 +293,8 @@ void decode_division(Decoder& decoder) {
     handler = form.is_signed() ? each_lane<divide<int64_t, IsRemainder>>()
                                : each_lane<divide<uint64_t, IsRemainder>>();
   } else if (form.bits() == 32) {
-    handler = form.is_signed() ? each_lane<divide<int32_t, IsRemainder>>()
-                               : each_lane<divide<uint32_t, IsRemainder>>();
+    handler = form.is_signed() ? each_lane_vectorized<divide32<true, IsRemainder>>()
+                               : each_lane_vectorized<divide32<false, IsRemainder>>();
   } else {
     const Scalar narrow = [](const Form&, Inputs in) {
       return static_cast<uint64_t>(divide<int64_t, IsRemainder>(as_signed(in.a), as_signed(in.b)));
@@ -302,8 +318,9 @@ void decode_integer_extreme(Decoder& decoder) {
     return emit_scalar(decoder, extreme, form, 2);
   constexpr auto kSigned = IsMaximum ? maximum32<int32_t> : minimum32<int32_t>;
   constexpr auto kUnsigned = IsMaximum ? maximum32<uint32_t> : minimum32<uint32_t>;
-  emit_alike(decoder, form.is_signed() ? each_lane<kSigned>() : each_lane<kUnsigned>(), form.type,
-             2);
+  emit_alike(decoder,
+             form.is_signed() ? each_lane_vectorized<kSigned>() : each_lane_vectorized<kUnsigned>(),
+             form.type, 2);
 }
 
 uint32_t absolute32(uint32_t a) { return a >> 31 != 0 ? 0 - a : a; }

@@ -14,16 +14,13 @@ using ptx::Type;
 // Operand 0 is the values, operand 1 the addresses, and `variant` the bytes of each lane.
 template <Operation Does, Manner How>
 void move(Warp& warp, const Instruction& instruction) {
-  Request request;
-  request.operation = Does;
-  request.manner = How;
-  request.bytes = instruction.variant;
-  request.lanes = warp.active;
-  request.site = warp.site_of(instruction);
-  request.addresses = warp.rows(instruction.operands[1]);
-  request.offset = instruction.offset;
-  request.values = warp.rows(instruction.operands[0]);
-  perform(warp, request);
+  perform(warp, request_of(warp, instruction, Does, How, instruction.variant));
+}
+
+template <Operation Does>
+Handler plain_move(const Decoder& decoder, unsigned bytes) {
+  return decoder.program().is_optimized() ? move_by_shortcut(Does, bytes)
+                                          : move<Does, Manner::kPlain>;
 }
 
 // Parameters that are named directly need no address and no check.
@@ -98,15 +95,30 @@ void emit_move(Decoder& decoder, Handler handler, std::size_t index, Slot values
   instruction.offset = address.offset;
 }
 
+// Whether these are registers of whole words that follow each other, as a vector's mostly do. They
+// are then loaded or stored in place.
+bool are_neighbours(const Decoder& decoder, const std::vector<ptx::Operand>& parts,
+                    const Form& form) {
+  const std::vector<ptx::Register>& registers = decoder.routine().function->registers;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].kind != ptx::Operand::Kind::kRegister || parts[i].index != parts[0].index + i ||
+        ptx::bytes_of(registers[parts[i].index].type) != form.element_bytes)
+      return false;
+  }
+  return form.element_bytes >= 4;
+}
+
 void decode_ld(Decoder& decoder) {
   const std::vector<ptx::Operand> parts = decoder.parts(0);
   const Form form = take_form(decoder, parts.size());
-  const bool is_direct = parts.size() == 1 && (form.bytes >= 4 || !ptx::is_signed(form.type));
+  const bool is_direct = parts.size() == 1 ? form.bytes >= 4 || !ptx::is_signed(form.type)
+                                           : are_neighbours(decoder, parts, form);
   const Slot values = is_direct ? decoder.destination(parts[0], form.type) : decoder.scratch(4);
   if (!emit_for_parameter(decoder, 1, values, form.bytes, true)) {
     emit_move(decoder,
-              form.is_volatile || form.is_ordered ? move<Operation::kLoad, Manner::kVolatile>
-                                                  : move<Operation::kLoad, Manner::kPlain>,
+              form.is_volatile || form.is_ordered
+                  ? move<Operation::kLoad, Manner::kVolatile>
+                  : plain_move<Operation::kLoad>(decoder, form.bytes),
               1, values, form);
   }
   for (unsigned i = 0; i < parts.size() && !is_direct; ++i)
@@ -117,15 +129,16 @@ void decode_ld(Decoder& decoder) {
 void decode_st(Decoder& decoder) {
   const std::vector<ptx::Operand> parts = decoder.parts(1);
   const Form form = take_form(decoder, parts.size());
-  const Slot values = parts.size() == 1 ? decoder.source(parts[0], form.type) : decoder.scratch(4);
-  for (unsigned i = 0; i < parts.size() && parts.size() > 1; ++i)
+  const bool is_direct = parts.size() == 1 || are_neighbours(decoder, parts, form);
+  const Slot values = is_direct ? decoder.source(parts[0], form.type) : decoder.scratch(4);
+  for (unsigned i = 0; i < parts.size() && !is_direct; ++i)
     emit_insert(decoder, values, decoder.source(parts[i], form.type), i * form.element_bytes,
                 form.type);
   if (emit_for_parameter(decoder, 0, values, form.bytes, false)) return;
   emit_move(decoder,
             form.is_ordered    ? move<Operation::kStore, Manner::kAtomic>
             : form.is_volatile ? move<Operation::kStore, Manner::kVolatile>
-                               : move<Operation::kStore, Manner::kPlain>,
+                               : plain_move<Operation::kStore>(decoder, form.bytes),
             0, values, form);
 }
 

@@ -173,6 +173,14 @@ uint32_t count_ones32(uint32_t a) {
   return ((a + (a >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
 }
 
+// Once the highest bit is copied into all those below it, the ones can be counted.
+uint32_t significant_bits32(uint32_t a) {
+  a |= a >> 1, a |= a >> 2, a |= a >> 4, a |= a >> 8, a |= a >> 16;
+  return count_ones32(a);
+}
+uint32_t count_leading_zeros32(uint32_t a) { return 32 - significant_bits32(a); }
+uint32_t find_highest32(uint32_t a) { return significant_bits32(a) - 1; }
+
 uint64_t insert_field(const Form& /*form*/, Inputs in) {
   const auto start = static_cast<unsigned>(in.c & 0xff),
              length = static_cast<unsigned>(in.d & 0xff);
@@ -228,8 +236,16 @@ void add_logic(InstructionSet& set) {
     if (d.take("b32")) return emit_alike(d, each_lane_vectorized<count_ones32>(), Type::kB32, 1);
     emit_count(d, count_ones);
   };
-  set["clz"] = [](Decoder& d) { emit_count(d, count_leading_zeros); };
-  set["bfind"] = [](Decoder& d) { emit_count(d, find_highest, d.take("shiftamt") ? 1 : 0); };
+  set["clz"] = [](Decoder& d) {
+    if (d.take("b32"))
+      return emit_alike(d, each_lane_vectorized<count_leading_zeros32>(), Type::kB32, 1);
+    emit_count(d, count_leading_zeros);
+  };
+  set["bfind"] = [](Decoder& d) {
+    if (d.take("shiftamt")) return emit_count(d, find_highest, 1);
+    if (d.take("u32")) return emit_alike(d, each_lane_vectorized<find_highest32>(), Type::kU32, 1);
+    emit_count(d, find_highest);
+  };
   set["fns"] = [](Decoder& d) { emit_scalar(d, find_nth_set, form_of(d), 3); };
   set["brev"] = [](Decoder& d) { emit_scalar(d, reverse_bits, form_of(d), 1); };
   set["bfe"] = [](Decoder& d) {
