@@ -39,7 +39,7 @@ class WithDriver(unittest.TestCase):
         return self.call(RECIPE.driver, "-c", "a.cu", *options)
 
 
-class Acceptances(WithDriver):
+class WithPrograms(WithDriver):
     def output_of(self, name, *options):
         if not RECIPE.native:
             self.skipTest("this build is for another system")
@@ -51,6 +51,8 @@ class Acceptances(WithDriver):
     def passes(self, name, *options):
         self.assertEqual(self.output_of(name, *options), ("OK\n", ""))
 
+
+class Acceptances(WithPrograms):
     def test_the_dialect_of_nvcc(self):
         self.passes("dialect.cu")
         self.passes("dialect.cu", "--emulator-fast")
@@ -61,10 +63,8 @@ class Acceptances(WithDriver):
     def test_launches_from_a_kernel(self):
         self.passes("launches.cu", "-rdc=true")
 
-    def test_fast_mode_leaves_out_only_launches_that_repeat_another(self):
-        printed, said = self.output_of("repeats.cu", "--emulator-fast")
-        self.assertEqual(printed, "......OK\n")
-        self.assertRegex(said, r"^emulator: hash<<<1, 1024>>> has run on these same bytes.*\n$")
+    def test_division_of_32_bit_integers(self):
+        self.passes("division.cu")
 
     def test_what_an_endless_loop_prints_is_cut_short(self):
         source = self.folder / "endless.cu"

@@ -45,11 +45,13 @@ Spot shared_spot(const Grid& grid, std::uint64_t address) {
   const SharedAddress shared{static_cast<std::uint32_t>(address)};
   const std::vector<SharedVariable>& variables = grid.program->shared_variables();
   const std::size_t number = std::min<std::size_t>(shared.variable(), variables.size() - 1);
-  const auto spot_in = [&](unsigned rank) {
-    const SharedAddress start = SharedAddress::of(rank, static_cast<unsigned>(number), 0);
-    return Spot(grid, variables[number], static_cast<std::int32_t>(shared.bits - start.bits));
-  };
-  return spot_in(shared.rank() < grid.cluster.count() ? shared.rank() : 0);
+  const unsigned rank = shared.rank() < grid.cluster.count() ? shared.rank() : 0;
+  const SharedAddress start = SharedAddress::of(rank, static_cast<unsigned>(number), 0);
+  // The low 32 bits undo the wrapping of an unsigned index that should have been negative.
+  const auto low = static_cast<std::int32_t>(shared.bits - start.bits);
+  const bool is_negative = low < static_cast<std::int32_t>(variables[number].offset);
+  return Spot(grid, variables[number],
+              is_negative ? low : static_cast<std::int64_t>(address - start.generic()));
 }
 
 std::optional<Spot> global_spot(const BadAccess& access) {
@@ -125,8 +127,8 @@ void describe_stray_access(Casebook::Entry& entry, const Spot& spot, const BadAc
             ? "This memory is from a pool, which cudaDeviceEnablePeerAccess does not open. Give "
               "the device access with cudaMemPoolSetAccess."
             : "Call cudaSetDevice before each allocation and each launch. To reach another "
-              "device's "
-              "memory, call cudaDeviceEnablePeerAccess first, or copy it with cudaMemcpyPeer.";
+              "device's memory, call cudaDeviceEnablePeerAccess first, or copy it with "
+              "cudaMemcpyPeer.";
   } else if (region != nullptr && is_inside) {
     entry.kind = "constant-write";
     entry.headline = does + describe(*region);
@@ -181,8 +183,7 @@ void describe_host_access(Draft& draft, const BadAccess& access, const Trail& tr
         heap_was_full
             ? "malloc and new return null once the device heap is full. Test their results."
             : "Check that cudaMalloc was called and succeeded, and that it set this pointer and "
-              "not a "
-              "copy of it, as happens when a function takes the pointer by value.";
+              "not a copy of it, as happens when a function takes the pointer by value.";
   } else if (const Region* table = find_pointer_table(access.warp.core.grid, access.address)) {
     draft.kind = "pointer-table";
     draft.headline = does +

@@ -55,8 +55,7 @@ class FaultCheck : public Observer {
       entry->headline = text("this block is still running after ", grid.step_limit, " steps");
       entry->advice =
           "Check that the loop's variable moves towards its end: a stride of 0, or an unsigned "
-          "counter "
-          "tested with >= 0, never gets there. If the work really is this long, raise "
+          "counter tested with >= 0, never gets there. If the work really is this long, raise "
           "WORKBOOK_EMULATOR_STEP_LIMIT.";
       return;
     }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "emulator/inspect.h"
 #include "machine/small_floats.h"
 #include "platform/text.h"
 #include "runtime/stream_order.h"
@@ -154,11 +155,28 @@ void Call::queue(cudaStream_t stream, std::function<void(const Call&)> work, boo
   if (waits) synchronize(end_of(number));
 }
 
+void Call::unless_repeated(const std::string& key, const std::function<void()>& work) const {
+  if (abilities().counts) return work();
+  Repeat repeat(function_ + key, function_);
+  if (const auto effort = repeat.replay([](const Region& /*region*/) { return true; })) {
+    done = effort->library;
+    return;
+  }
+  uses_.clear();
+  work();
+  // About as many of each take as long as one step of the machine.
+  constexpr double kFlopsPerStep = 256, kBytesPerStep = 16;
+  repeat.finish(
+      uses_,
+      {static_cast<std::uint64_t>(done.flops / kFlopsPerStep + done.bytes / kBytesPerStep), done});
+}
+
 void Call::open(const Array& array, bool writes) const {
   Region* region = check(array);
   if (region == nullptr) return;
   done.bytes +=
       static_cast<double>(array.rows * array.columns) * static_cast<double>(bytes_of(array.type));
+  uses_[region] |= writes ? kWritten : kRead;
   make_accessible(*region);
   check_copy_order(function_, rows_of(array), writes, origin_);
   for (int64_t column = 0; column < array.columns; ++column) {

@@ -8,6 +8,7 @@
 #include "library_types.h"
 #include "runtime/api.h"
 #include "runtime/durations.h"
+#include "runtime/repeats.h"
 
 namespace emulator::libraries {
 
@@ -67,11 +68,14 @@ class Call {
   void open(const Array& array, bool writes) const;
   Dense read(const Array& array) const;
   void write(const Array& array, const Dense& matrix) const;
+  // In fast mode, work that has run before with this key and on the same bytes is left out.
+  void unless_repeated(const std::string& key, const std::function<void()>& work) const;
   mutable LibraryWork done;  // by that work, for the estimate of its time
 
  private:
   const char* function_;
   Origin origin_;
+  mutable Uses uses_;
 };
 
 }  // namespace emulator::libraries

@@ -7,6 +7,7 @@
 
 #include "cublas_v2.h"
 #include "libraries/dense.h"
+#include "machine/lanes.h"
 #include "platform/singleton.h"
 #include "platform/text.h"
 
@@ -90,8 +91,9 @@ const auto& entry_for(blas::Status status) {
 
 Dense Product::compute(const Call& call, bool in_floats) const {
   const double times = alpha.value(call), kept = beta.value(call);
-  Dense result = c.is_transposed ? Dense(c.columns, c.rows) : Dense(c.rows, c.columns);
-  if (times != 0) result = product_of(call.read(a), call.read(b), in_floats);
+  Dense result = times != 0        ? product_of(call.read(a), call.read(b), in_floats)
+                 : c.is_transposed ? Dense(c.columns, c.rows)
+                                   : Dense(c.rows, c.columns);
   const std::int64_t depth = a.is_transposed ? a.rows : a.columns;
   call.done.flops += 2 * static_cast<double>(result.values.size()) * static_cast<double>(depth);
   call.done.bytes_of_a_factor = bytes_of(a.type);
@@ -101,6 +103,17 @@ Dense Product::compute(const Call& call, bool in_floats) const {
   for (std::size_t i = 0; i < result.values.size(); ++i)
     result.values[i] += kept * before.values[i];
   return result;
+}
+
+std::string Product::key() const {
+  std::string key = text(" ", same_bits<std::uint64_t>(alpha.on_host), " ",
+                         same_bits<std::uint64_t>(beta.on_host));
+  for (const Array& array : {alpha.on_device, a, b, beta.on_device, c}) {
+    key += text(" ", array.address, " ", static_cast<int>(array.type), " ", array.rows, " ",
+                array.columns, " ", array.leading, " ", static_cast<int>(array.part),
+                array.is_transposed, array.is_symmetric, array.has_unit_diagonal);
+  }
+  return key;
 }
 
 BlasCall::BlasCall(const blas::Caller& caller)

@@ -30,6 +30,7 @@ struct Product {
   Array c;
 
   Dense compute(const Call& call, bool in_floats) const;
+  std::string key() const;  // for Call::unless_repeated
 };
 
 // Each function reports what is wrong, and throws Refused.

@@ -4,6 +4,7 @@
 
 #include "libraries/blas_call.h"
 #include "libraries/dense.h"
+#include "platform/text.h"
 
 namespace emulator::blas {
 namespace {
@@ -26,7 +27,8 @@ void queue_sum(const BlasCall& blas, const Scalar& alpha, const Array& a, const 
 
 void queue_product(const BlasCall& blas, const Product& product) {
   blas.queue([product, in_floats = blas.type != CUDA_R_64F](const Call& call) {
-    call.write(product.c, product.compute(call, in_floats));
+    call.unless_repeated(product.key(),
+                         [&] { call.write(product.c, product.compute(call, in_floats)); });
   });
 }
 
@@ -287,7 +289,7 @@ Status gemm(Caller caller, int64_t m, int64_t n, int64_t k, const void* alpha, F
       }
     }
     const bool in_floats = blas.type != CUDA_R_64F && blas.type != CUDA_R_32I;
-    blas.queue([=](const Call& call) {
+    const auto multiply_all = [=](const Call& call) {
       for (int64_t i = 0; i < batch.count; ++i) {
         const auto own = [&](const Array& array, const Factor& factor) {
           return batch.has_pointers ? member_of(call, array, i) : array.moved_by(i * factor.stride);
@@ -296,7 +298,10 @@ Status gemm(Caller caller, int64_t m, int64_t n, int64_t k, const void* alpha, F
                               own(first.c, c)};
         call.write(product.c, product.compute(call, in_floats));
       }
-    });
+    };
+    const std::string key = text(first.key(), " ", a.stride, " ", b.stride, " ", c.stride, " ",
+                                 batch.count, " ", batch.has_pointers, in_floats);
+    blas.queue([=](const Call& call) { call.unless_repeated(key, [&] { multiply_all(call); }); });
   });
 }
 

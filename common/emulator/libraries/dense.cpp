@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "machine/lanewise.h"
+#include "runtime/lifetime.h"
 
 namespace emulator::libraries {
 namespace {
@@ -72,7 +73,7 @@ Dense product_in(const Dense& a, const Dense& b) {
   std::vector<T> columns(b.values.size() + kTileColumns * static_cast<size_t>(b.rows));
   for (size_t i = 0; i < b.values.size(); ++i) columns[i] = static_cast<T>(b.values[i]);
   const auto rows = static_cast<size_t>(a.rows);
-  const size_t cores = rows * b.values.size() < (size_t{1} << 25) ? 1 : platform::usable_cores();
+  const size_t cores = rows * b.values.size() < (size_t{1} << 25) ? 1 : core_limit();
   std::vector<std::thread> helpers;
   for (size_t core = 1; core < cores; ++core)
     helpers.emplace_back([&, core] {

@@ -71,6 +71,7 @@ EMULATOR_ALWAYS_INLINE void show(const Access& access) {
   Core& core = access.warp.core;
   if (access.region != nullptr) {
     const Manner manner = access.request.manner;
+    core.has_touched_global = true;
     if (manner == Manner::kVolatile || manner == Manner::kAtomic) core.require_one_core();
     if (access.request.operation == Operation::kStore) ++core.global_changes;
   }

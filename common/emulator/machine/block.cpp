@@ -98,8 +98,7 @@ void Block::report_endless_loop() {
                                barrier.expected != 0 ? barrier.expected : live_threads,
                                " threads, but only ", barrier.arrived, " ever reach it"),
                           "The others wait elsewhere or have exited, so a GPU would hang. Check "
-                          "the barrier's number "
-                          "and its count of threads."});
+                          "the barrier's number and its count of threads."});
   }
   core.abandon(Error::kTimeout);
 }

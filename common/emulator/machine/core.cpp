@@ -67,6 +67,8 @@ void Core::give_turn(Block& block) {
   constexpr std::uint64_t kStepsBetweenNews = 1 << 22;
   const std::uint64_t before = outcome.steps / kStepsBetweenNews;
   const bool can_go_on = block.take_turn();
+  if (std::exchange(has_touched_global, false))
+    outcome.busy_clusters = std::max(outcome.busy_clusters, block.cluster.index + 1);
   if (outcome.steps / kStepsBetweenNews != before && grid.show_progress)
     grid.show_progress(block.cluster.index);
   if (!is_abandoned && (!can_go_on || block.steps > grid.step_limit)) block.report_endless_loop();

@@ -44,6 +44,8 @@ class Core {
   std::uint64_t global_changes = 0;
   bool waits_for_global = false;  // a path has yielded after polling global memory
 
+  bool has_touched_global = false;  // in this turn
+
   // Runs the clusters in [first, end).
   void run(std::uint64_t first, std::uint64_t end);
 

@@ -93,13 +93,15 @@ class Surveyor : public Observer {
   Footprint footprint_;
 };
 
-std::uint64_t clusters_of(const Grid& grid) { return grid.blocks.count() / grid.cluster.count(); }
+std::uint64_t clusters_to_run(const Grid& grid) {
+  return grid.cluster_count() - grid.idle_clusters;
+}
 
 class Attempt {
  public:
   Attempt(const Grid& grid, DeviceState& device, Audience& audience) : grid_(grid) {
-    const std::uint64_t count = std::min<std::uint64_t>(grid.cores, clusters_of(grid));
-    share_ = std::max<std::uint64_t>(1, clusters_of(grid) / (64 * count));
+    const std::uint64_t count = std::min<std::uint64_t>(grid.cores, clusters_to_run(grid));
+    share_ = std::max<std::uint64_t>(1, clusters_to_run(grid) / (64 * count));
     for (std::uint64_t i = 0; i < count; ++i) {
       std::vector<Observer*> observers = audience.observers_for_a_core();
       observers.insert(observers.begin(), &surveyors_.emplace_back(journal_, is_lost_, grid));
@@ -121,6 +123,7 @@ class Attempt {
     Outcome outcome;
     for (std::size_t i = 0; i < cores_.size() && !is_lost_; ++i) {
       outcome.steps += cores_[i].outcome.steps;
+      outcome.busy_clusters = std::max(outcome.busy_clusters, cores_[i].outcome.busy_clusters);
       for (std::size_t j = 0; j < cores_.size(); ++j) {
         if (surveyors_[i].reads_output_of(surveyors_[j])) is_lost_ = reads_its_output_ = true;
         if (i < j && surveyors_[i].collides_with(surveyors_[j])) is_lost_ = true;
@@ -136,8 +139,8 @@ class Attempt {
   void work(Core& core) {
     is_inside_emulator = true;
     try {
-      for (std::uint64_t first = 0; (first = next_.fetch_add(share_)) < clusters_of(grid_);)
-        core.run(first, std::min(first + share_, clusters_of(grid_)));
+      for (std::uint64_t first = 0; (first = next_.fetch_add(share_)) < clusters_to_run(grid_);)
+        core.run(first, std::min(first + share_, clusters_to_run(grid_)));
     } catch (const NeedsOneCore&) {
       is_lost_ = true;
     } catch (const ReadsItsOutput&) {
@@ -162,8 +165,8 @@ std::string sizes(Extent size) {
 
 Outcome run(const Grid& grid, DeviceState& device, Audience& audience) {
   // Even one core gains from the bet that inputs stay unchanged, since it need not remember reads.
-  const bool is_worth_sharing = clusters_of(grid) > 1 && !grid.is_cooperative && grid.may_restart &&
-                                (grid.cores > 1 || !grid.checks_only_bounds) &&
+  const bool is_worth_sharing = clusters_to_run(grid) > 1 && !grid.is_cooperative &&
+                                grid.may_restart && (grid.cores > 1 || !grid.checks_only_bounds) &&
                                 grid.blocks.count() * grid.threads.count() >= kFewestThreadsToShare;
   while (is_worth_sharing &&
          grid.program->sharing < (grid.cores > 1 ? Sharing::kNone : Sharing::kInPlace)) {
@@ -172,7 +175,7 @@ Outcome run(const Grid& grid, DeviceState& device, Audience& audience) {
     audience.forget();
   }
   Core core(grid, device, audience.observers_for_a_core(), false);
-  core.run(0, clusters_of(grid));
+  core.run(0, clusters_to_run(grid));
   return core.outcome;
 }
 

@@ -70,6 +70,9 @@ struct Grid {
   std::function<void(std::uint64_t cluster)> show_progress;  // called now and then, from any core
   bool may_restart = true;          // false if some observer cannot forget what it has seen
   bool checks_only_bounds = false;  // no observer counts accesses or looks for races
+  std::uint64_t idle_clusters = 0;  // the last ones, which are known to do nothing and need not run
+
+  std::uint64_t cluster_count() const { return blocks.count() / cluster.count(); }
 };
 
 // "7" in one dimension, "(7, 2)" in two.
@@ -89,6 +92,7 @@ struct Outcome {
   Error error = Error::kNone;
   std::string printed;
   std::uint64_t steps = 0;
+  std::uint64_t busy_clusters = 0;  // none from this one on has touched global memory
 };
 
 // The result is always that of running the blocks in order on one core. Several cores share them

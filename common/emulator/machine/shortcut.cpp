@@ -144,9 +144,13 @@ EMULATOR_ALWAYS_INLINE void take_shortcut(Warp& warp, const Instruction& instruc
       offset % Bytes != 0)
     return take_long_way(warp, instruction, Does);
 
-  unsigned char* const start =
-      shortcut.is_shared ? warp.block.shared.data() + shortcut.place : bytes_at(shortcut.place);
-  if (Does == Operation::kStore && !shortcut.is_shared) ++warp.core.global_changes;
+  unsigned char* start = bytes_at(shortcut.place);
+  if (shortcut.is_shared) {
+    start = warp.block.shared.data() + shortcut.place;
+  } else {
+    warp.core.has_touched_global = true;
+    if (Does == Operation::kStore) ++warp.core.global_changes;
+  }
   move_values<Does, Bytes>(warp.rows(instruction.operands[0]), start + offset, shortcut, lanes);
 }
 

@@ -319,8 +319,7 @@ bool Warp::release_stuck_lanes() {
         "warp-mask",
         text("only ", count_of(path.lanes), " of the warp's 32 lanes call ", gathering_for_),
         "The whole warp must make this call together. Move it out of any `if` that some lanes "
-        "skip, "
-        "and launch blocks whose size is a multiple of 32."};
+        "skip, and launch blocks whose size is a multiple of 32."};
     for (Observer* observer : core.observers) observer->on_problem(waiting(path), problem);
     core.abandon(Error::kIllegalInstruction);
     return true;

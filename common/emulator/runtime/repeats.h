@@ -1,53 +1,42 @@
-// Benchmarks launch one kernel on the same data hundreds of times. The machine is deterministic, so
-// in fast mode such a launch is not run again: it is given the result that it had before. "The
-// same" is decided by comparing every byte of every region that the earlier launch touched.
+// Benchmarks run one kernel or one product on the same data hundreds of times. The emulator is
+// deterministic, so in fast mode such work is not done again: it is given the result that it had
+// before. "The same" is decided by comparing every byte of every region that the earlier run
+// touched.
 #pragma once
 
-#include <deque>
+#include <functional>
 #include <map>
 #include <optional>
+#include <string>
 
-#include "machine/launch.h"
-#include "machine/observer.h"
+#include "runtime/durations.h"
 #include "runtime/snapshots.h"
 
 namespace emulator {
 
-// Notes which regions one core reads and writes.
-class RegionUses : public Observer {
- public:
-  enum : unsigned { kRead = 1, kWritten = 2 };
-  std::map<Region*, unsigned> uses;
+enum : unsigned { kRead = 1, kWritten = 2 };
+using Uses = std::map<Region*, unsigned>;
 
-  void on_access(const Access& access) override;
-  bool needs_every_access(const Region* /*region*/, Operation /*operation*/) const override {
-    return false;
-  }
-
- private:
-  std::uint64_t recent_[256] = {};  // saves most searches of `uses`
+struct Effort {
+  std::uint64_t steps = 0;  // of the machine, or as many as would take as long
+  LibraryWork library{};
 };
 
-// Make one just before any launch runs.
+// Make one just before the work runs.
 class Repeat {
  public:
-  // Only a launch that nothing checks or counts may be left out.
-  Repeat(const Grid& grid, bool may_be_left_out);
+  // `key` holds all that the work depends on besides memory. `name` is for people.
+  Repeat(std::string key, std::string name) : key_(std::move(key)), name_(std::move(name)) {}
 
-  // If the launch has run before on these bytes, this writes its result and gives its steps.
-  std::optional<std::uint64_t> replay();
-  // Otherwise each core needs this observer, unless it is null, and then comes `finish`.
-  Observer* observer_for_a_core();
-  void finish(const Outcome& outcome, bool has_findings);
+  // If the work has run before on these bytes, this writes its result and gives what it took.
+  std::optional<Effort> replay(const std::function<bool(const Region&)>& may_touch);
+  // Otherwise call this afterwards, if the work has done nothing but read and write memory.
+  void finish(const Uses& uses, const Effort& effort);
 
  private:
-  void remember(const std::map<Region*, unsigned>& uses, std::uint64_t steps);
+  void remember(const Uses& uses, const Effort& effort);
 
-  const Grid& grid_;
-  const bool may_be_left_out_;
-  const std::uint64_t start_nanoseconds_;
-  std::string key_;
-  std::deque<RegionUses> cores_;
+  std::string key_, name_;
   bool is_wanted_again_ = false;
   std::map<Region*, Snapshot> before_;
 };

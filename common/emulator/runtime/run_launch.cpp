@@ -8,7 +8,7 @@
 #include "runtime/estimates.h"
 #include "runtime/kernel_launch.h"
 #include "runtime/lifetime.h"
-#include "runtime/repeats.h"
+#include "runtime/repeated_launch.h"
 #include "runtime/stream_order.h"
 #include "runtime/streams.h"
 
@@ -17,7 +17,7 @@ namespace {
 
 class Watchers : public Audience {
  public:
-  Watchers(bool checks_everything, Observer* stream_order, Repeat& repeat)
+  Watchers(bool checks_everything, Observer* stream_order, RepeatedLaunch& repeat)
       : checks_everything_(checks_everything), stream_order_(stream_order), repeat_(repeat) {}
 
   std::deque<Casebook> casebooks;
@@ -50,7 +50,7 @@ class Watchers : public Audience {
 
   const bool checks_everything_;
   Observer* const stream_order_;
-  Repeat& repeat_;
+  RepeatedLaunch& repeat_;
   std::vector<std::unique_ptr<Observer>> checks_;
 };
 
@@ -96,7 +96,7 @@ void run_launch(const PreparedLaunch& launch, cudaStream_t stream) {
   if (estimate.replaces_launch()) return record(estimate.tally_of_sample(), 0);
 
   grid.checks_only_bounds = !checks_everything && !is_profiling();
-  Repeat repeat(grid, grid.checks_only_bounds);
+  RepeatedLaunch repeat(grid);
   std::deque<Counter> no_counters;
   if (const auto steps = repeat.replay()) {
     estimate.discount(*steps);

@@ -181,8 +181,7 @@ Mbarrier* mbarrier_at(Warp& warp, const Instruction& instruction, std::uint64_t 
           ? Problem{"uninitialized-shared",
                     "a thread uses an mbarrier that has not been initialized",
                     "One thread calls mbarrier.init. All who use the barrier must wait for that, "
-                    "with "
-                    "__syncthreads(), or with the cluster's barrier if it is another block's."}
+                    "with __syncthreads(), or with the cluster's barrier if it is another block's."}
           : Problem{"shared-out-of-bounds", "this is not the address of an mbarrier",
                     "An mbarrier is 8 bytes of shared memory, at an address divisible by 8."},
       Error::kIllegalAddress);
