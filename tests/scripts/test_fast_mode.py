@@ -2,6 +2,18 @@
 
 from test_driver import WithPrograms
 
+LENIENT = r"""
+#include <cstdio>
+bool grows(int i) { return i + 1 > i; }
+int overwritten(int* bits, float* number) { *bits = 0; *number = 1; return *bits; }
+int main() {
+  bool (*volatile first)(int) = grows;
+  int (*volatile second)(int*, float*) = overwritten;
+  int word;
+  printf("%d %x\n", first(2147483647), second(&word, reinterpret_cast<float*>(&word)));
+}
+"""
+
 
 class FastMode(WithPrograms):
     def test_it_leaves_out_only_launches_that_repeat_another(self):
@@ -16,6 +28,13 @@ class FastMode(WithPrograms):
 
     def test_it_leaves_out_only_blocks_that_can_do_nothing(self):
         self.assertEqual(self.output_of("idle_blocks.cu", "--emulator-fast"), (".....OK\n", ""))
+
+    def test_optimized_host_code_lets_an_int_overflow_and_a_float_be_read_as_an_int(self):
+        for name in ("lenient.cu", "lenient.cpp"):
+            (self.folder / name).write_text(LENIENT)
+            for option in ("--emulator-fast", "-O2"):
+                with self.subTest(name=name, option=option):
+                    self.assertEqual(self.output_of(self.folder / name, option)[0], "0 3f800000\n")
 
     def test_shortcuts_move_the_right_bytes_and_let_no_lane_stray(self):
         self.passes("shortcuts.cu", "--emulator-fast")

@@ -40,6 +40,7 @@ void add_host_options(Words& command, const Toolchain& tools, const Options& opt
                    "-fno-optimize-sibling-calls", "-fno-omit-frame-pointer"});
   command.push_back(tools.is_msvc ? "-gcodeview" : "-gdwarf-4");
   if (!tools.is_windows) command.push_back("-fPIC");
+  append(command, lenient_options());
   if (options.modules == Modules::kOptimized) {
     append(command, {"-O2", "-Xclang", "-disable-llvm-passes"});
     return;
@@ -80,6 +81,8 @@ Words preprocessor_options(const Toolchain& tools, const Options& options) {
   append(words, {"-isystem", tools.include});
   return words;
 }
+
+Words lenient_options() { return {"-fwrapv", "-fno-strict-aliasing"}; }
 
 Words dependency_options(const Options& options, const std::string& object) {
   if (!options.writes_dependencies && options.goal != Goal::kDependencies) return {};

@@ -14,6 +14,9 @@ Words back_end(const Job& job, Side side, const std::string& input, const std::s
 
 // The folders and macros that a .cpp file needs too.
 Words preprocessor_options(const Toolchain& tools, const Options& options);
+// Programs let an int overflow or read a float as an int, and get away with it under nvcc. With
+// these options they still do when another optimizer sees their host code, or --fast turns one on.
+Words lenient_options();
 // For the rule that tells make what `object` depends on, if one was asked for.
 Words dependency_options(const Options& options, const std::string& object);
 

@@ -30,6 +30,7 @@ Words gnu_compile_options(const Job& job, bool is_c, const std::string& output) 
   const Options& options = job.options;
   Words words = {options.debugs_host ? "-g" : "-g1", "-O" + host_level_of(options), "-x",
                  is_c ? "c" : "c++"};
+  append(words, lenient_options());
   if (!is_c) words.push_back("-std=gnu" + options.standard.substr(1));
   append(words, preprocessor_options(job.tools, options));
   append(words, dependency_options(options, output));
