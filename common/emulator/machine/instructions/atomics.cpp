@@ -56,7 +56,7 @@ uint64_t updated_small_floats(const Atomic& atomic, uint64_t old, uint64_t value
 
 bool is_small_float(Type type) { return type >= Type::kF16 && type <= Type::kBf16x2; }
 
-uint64_t sum_of(uint64_t old, uint64_t value, Type type, bool is_global) {
+EMULATOR_ALWAYS_INLINE uint64_t sum_of(uint64_t old, uint64_t value, Type type, bool is_global) {
   if (!ptx::is_float(type)) return old + value;
   if (type == Type::kF64) return add_doubles(old, value, is_global);
   return add_floats(static_cast<uint32_t>(old), static_cast<uint32_t>(value), is_global);
@@ -89,28 +89,28 @@ EMULATOR_ALWAYS_INLINE uint64_t updated(const Atomic& atomic, uint64_t old, uint
   }
 }
 
-// Operands: the old value, the address, the value, and for cas the new value.
 template <unsigned Bytes>
-void read_operand(const Access& access, int index, unsigned lane, uint64_t* into) {
-  const Row* rows = access.warp.rows(access.request.instruction->operands[index]);
+void read_lane(const Row* rows, unsigned lane, uint64_t* into) {
   uint32_t words[4];
   for (unsigned row = 0; row < (Bytes + 3) / 4; ++row) words[row] = rows[row].words[lane];
   std::memcpy(into, words, Bytes);
 }
 
+// Operands: the old value, the address, the value, and for cas the new value.
 template <unsigned Bytes>
-bool update_lanes(const Access& access) {
+EMULATOR_ALWAYS_INLINE bool update_lanes(const Access& access, Atomic atomic) {
   static constexpr Row kNoOffsets{};
-  const auto& atomic = access.request.instruction->details_as<Atomic>();
+  const Slot* operands = access.request.instruction->operands;
+  const Row *values = access.warp.rows(operands[2]), *swaps = access.warp.rows(operands[3]);
   bool has_changed = false;
   for (const unsigned lane : Each{access.shape.lanes}) {
     unsigned char* memory = access.data + access.shape.offset_of(lane);
     uint64_t old[2] = {}, value[2] = {};
     std::memcpy(old, memory, Bytes);
-    read_operand<Bytes>(access, 2, lane, value);
+    read_lane<Bytes>(values, lane, value);
     const bool fails = atomic.update == Update::kCas && std::memcmp(old, value, Bytes) != 0;
     if (atomic.update == Update::kCas) {
-      read_operand<Bytes>(access, 3, lane, value);
+      read_lane<Bytes>(swaps, lane, value);
     } else if (atomic.update != Update::kExch) {
       value[0] = updated(atomic, old[0], value[0], access.region != nullptr);
     }
@@ -122,11 +122,21 @@ bool update_lanes(const Access& access) {
   return has_changed;
 }
 
+template <unsigned Bytes>
+bool update_any(const Access& access) {
+  return update_lanes<Bytes>(access, access.request.instruction->details_as<Atomic>());
+}
+
+// Histograms are made of this one, so it gets a loop in which nothing is left to decide.
+bool add_words(const Access& access) { return update_lanes<4>(access, {Update::kAdd, Type::kU32}); }
+
 void run_atomic(Warp& warp, const Instruction& instruction) {
   const auto& atomic = instruction.details_as<Atomic>();
   Request request =
       request_of(warp, instruction, Operation::kAtomic, Manner::kAtomic, instruction.variant);
-  with_size(request.bytes, [&](auto bytes) { request.update = update_lanes<bytes()>; });
+  with_size(request.bytes, [&](auto bytes) { request.update = update_any<bytes()>; });
+  if (atomic.update == Update::kAdd && (atomic.type == Type::kU32 || atomic.type == Type::kS32))
+    request.update = add_words;
   request.instruction = &instruction;
   for (const Update update : {Update::kCas, Update::kMin, Update::kMax, Update::kAnd, Update::kOr})
     request.validates_guess |= atomic.update == update;

@@ -19,7 +19,7 @@ enum Operands { kResult, kPredicate, kValue, kSecond, kThird, kMask };
 struct Table {
   Lanes lanes;
   const Row *masks, *values, *second, *third;
-  bool is_wide;  // each value takes two rows
+  unsigned value_rows;
   Row result, predicate, sources;
 
   Lanes partners(unsigned lane) const {
@@ -30,19 +30,33 @@ struct Table {
 struct Kind {
   const char* name;
   void (*compute)(Table& table);
-  bool is_shuffle = false;
+  bool is_shuffle = false, has_predicate = false;
+  void (*compute_wide)(Table& table) = compute;  // for a processor with wide vectors
 };
+
+template <void (*Function)(Table& table)>
+EMULATOR_WIDE void with_wide_vectors(Table& table) {
+  Function(table);
+}
+
+// Sorts, scans and sums spend much of their time in these.
+template <void (*Function)(Table& table)>
+constexpr Kind busy_kind(const char* name, bool is_shuffle) {
+  return {name, Function, is_shuffle, is_shuffle, with_wide_vectors<Function>};
+}
 
 template <void (*Function)(Table& table, unsigned lane)>
 void lane_by_lane(Table& table) {
+  table.result = table.predicate = {};
   for (const unsigned lane : Each{table.lanes}) Function(table, lane);
 }
 
 enum class Direction { kUp, kDown, kXor, kIndex };
 
 template <Direction Way>
-void shuffle(Table& table) {
-  const Row operands = *table.second, bounds = *table.third;
+EMULATOR_ALWAYS_INLINE void shuffle(Table& table) {
+  const Row &operands = *table.second, &bounds = *table.third;
+  EMULATOR_LANES_ARE_INDEPENDENT
   for (int lane = 0; lane < 32; ++lane) {
     const auto operand = static_cast<int>(operands.words[lane] % kWarpSize);
     const auto segment = static_cast<int>((bounds.words[lane] >> 8) % kWarpSize);
@@ -67,23 +81,22 @@ void shuffle(Table& table) {
 enum class Question { kBallot, kAny, kAll, kUniform };
 
 template <Question Asks>
-void vote(Table& table) {
+EMULATOR_ALWAYS_INLINE void vote(Table& table) {
   const Lanes ayes = nonzero_lanes(*table.values);
-  Row result;
+  EMULATOR_LANES_ARE_INDEPENDENT
   for (unsigned lane = 0; lane < kWarpSize; ++lane) {
     const Lanes partners = table.partners(lane), ballot = ayes & partners;
     const uint32_t any = ballot != 0 ? 1 : 0, all = ballot == partners ? 1 : 0;
-    result.words[lane] = Asks == Question::kBallot ? ballot
-                         : Asks == Question::kAny  ? any
-                         : Asks == Question::kAll  ? all
-                                                   : all | (any ^ 1);
+    table.result.words[lane] = Asks == Question::kBallot ? ballot
+                               : Asks == Question::kAny  ? any
+                               : Asks == Question::kAll  ? all
+                                                         : all | (any ^ 1);
   }
-  table.result = result;
 }
 
 void match_any(Table& table, unsigned lane) {
   Lanes same = table.partners(lane);
-  for (unsigned row = 0; row < (table.is_wide ? 2U : 1U); ++row) {
+  for (unsigned row = 0; row < table.value_rows; ++row) {
     Row differences;
     for (unsigned other = 0; other < kWarpSize; ++other)
       differences.words[other] = table.values[row].words[other] ^ table.values[row].words[lane];
@@ -117,21 +130,21 @@ void elect(Table& table, unsigned lane) {
   table.predicate.words[lane] = table.result.words[lane] == lane;
 }
 
-constexpr Kind kShuffles[] = {{"__shfl_up_sync", shuffle<Direction::kUp>, true},
-                              {"__shfl_down_sync", shuffle<Direction::kDown>, true},
-                              {"__shfl_xor_sync", shuffle<Direction::kXor>, true},
-                              {"__shfl_sync", shuffle<Direction::kIndex>, true}};
-constexpr Kind kVotes[] = {{"__ballot_sync", vote<Question::kBallot>},
-                           {"__any_sync", vote<Question::kAny>},
-                           {"__all_sync", vote<Question::kAll>},
-                           {"__uni_sync", vote<Question::kUniform>}};
+constexpr Kind kShuffles[] = {busy_kind<shuffle<Direction::kUp>>("__shfl_up_sync", true),
+                              busy_kind<shuffle<Direction::kDown>>("__shfl_down_sync", true),
+                              busy_kind<shuffle<Direction::kXor>>("__shfl_xor_sync", true),
+                              busy_kind<shuffle<Direction::kIndex>>("__shfl_sync", true)};
+constexpr Kind kVotes[] = {busy_kind<vote<Question::kBallot>>("__ballot_sync", false),
+                           busy_kind<vote<Question::kAny>>("__any_sync", false),
+                           busy_kind<vote<Question::kAll>>("__all_sync", false),
+                           busy_kind<vote<Question::kUniform>>("__uni_sync", false)};
 constexpr Kind kMatches[] = {{"__match_any_sync", lane_by_lane<match_any>},
-                             {"__match_all_sync", lane_by_lane<match_all>}};
+                             {"__match_all_sync", lane_by_lane<match_all>, false, true}};
 constexpr Kind kReductions[] = {
     {"__reduce_add_sync", lane_by_lane<reduce>}, {"__reduce_min_sync", lane_by_lane<reduce>},
     {"__reduce_max_sync", lane_by_lane<reduce>}, {"__reduce_and_sync", lane_by_lane<reduce>},
     {"__reduce_or_sync", lane_by_lane<reduce>},  {"__reduce_xor_sync", lane_by_lane<reduce>}};
-constexpr Kind kElect{"elect.sync", lane_by_lane<elect>};
+constexpr Kind kElect{"elect.sync", lane_by_lane<elect>, false, true};
 constexpr Kind kSyncWarp{"__syncwarp", nullptr};
 
 // Paths that meet are past their instruction, whose `variant` is the number of rows in its value.
@@ -150,7 +163,7 @@ Lanes expected_by(Warp& warp, const Path& path) {
 EMULATOR_ALWAYS_INLINE void hold(Warp& warp, const Instruction& instruction, SiteId site,
                                  Table& table) {
   const Kind& kind = instruction.details_as<Kind>();
-  if (kind.compute != nullptr) kind.compute(table);
+  if (kind.compute != nullptr) (warp.core.is_wide ? kind.compute_wide : kind.compute)(table);
   const Meeting meeting{warp,
                         kind.name,
                         site,
@@ -164,7 +177,7 @@ EMULATOR_ALWAYS_INLINE void hold(Warp& warp, const Instruction& instruction, Sit
 // Paths that meet have their operands in different places, so these are collected first.
 void complete(Warp& warp, Path* const* paths, std::size_t count) {
   Row masks{}, values[2]{}, second{}, third{};
-  Table table{0, &masks, values, &second, &third, true, {}, {}, {}};
+  Table table{0, &masks, values, &second, &third, 2, {}, {}, {}};
   for (std::size_t i = 0; i < count; ++i) {
     const Path& path = *paths[i];
     const Slot* operands = instruction_of(path).operands;
@@ -199,7 +212,8 @@ EMULATOR_NEVER_INLINE void check_width(Warp& warp, const Instruction& instructio
 }
 
 EMULATOR_ALWAYS_INLINE void meet(Warp& warp, const Instruction& instruction) {
-  if (instruction.details_as<Kind>().is_shuffle) check_width(warp, instruction);
+  const Kind& kind = instruction.details_as<Kind>();
+  if (kind.is_shuffle) check_width(warp, instruction);
   const Path own{warp.active, const_cast<Frame*>(&warp.frame()), &instruction + 1,
                  Path::State::kInMeeting, 0};
   if (warp.active != warp.live && (expected_by(warp, own) & warp.live & ~warp.active) != 0)
@@ -211,11 +225,10 @@ EMULATOR_ALWAYS_INLINE void meet(Warp& warp, const Instruction& instruction) {
   table.values = warp.rows(operands[kValue]);
   table.second = warp.rows(operands[kSecond]);
   table.third = warp.rows(operands[kThird]);
-  table.is_wide = instruction.variant == 2;
-  table.result = table.predicate = row_of(0);
+  table.value_rows = instruction.variant;
   hold(warp, instruction, warp.site_of(instruction), table);
-  warp.write(operands[kResult], &table.result, 1);
-  warp.write(operands[kPredicate], &table.predicate, 1);
+  if (kind.compute != nullptr) warp.write(operands[kResult], &table.result, 1);
+  if (kind.has_predicate) warp.write(operands[kPredicate], &table.predicate, 1);
 }
 
 void read_active_mask(Warp& warp, const Instruction& instruction) {
