@@ -20,6 +20,10 @@ def load_recipe():
 
 
 RECIPE = load_recipe()
+needs_cccl = unittest.skipUnless(
+    RECIPE and any(Path(folder, "cub").is_dir() for folder in RECIPE.setting("system_include")),
+    "needs an emulator's build that has CCCL",
+)
 
 
 @unittest.skipUnless(RECIPE, "needs the emulator back end")
@@ -77,9 +81,8 @@ class Acceptances(WithPrograms):
         self.assertIn("[endless-loop]", said)
         self.assertRegex(printed, r"^(again\n){100,1000}\(the rest .* is left out\)\n$")
 
+    @needs_cccl
     def test_thrust_cub_and_libcudacxx(self):
-        if not any(Path(folder, "cub").is_dir() for folder in RECIPE.setting("system_include")):
-            self.skipTest("this build could not fetch CCCL")
         self.passes("cccl.cu")
 
     def test_a_struct_moves_whole_or_as_vectors(self):

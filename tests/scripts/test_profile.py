@@ -15,6 +15,7 @@ from commands import profile as command
 from lib.profile import on_gpu, page, text
 from lib.profile.launches import Profile
 from lib.project import Failure
+from test_driver import needs_cccl
 from test_try import DRIVER, ROOT
 
 PROGRAMS = ROOT / "tests/emulator/estimates"
@@ -34,6 +35,10 @@ def workbook(*words):
         report = json.loads(Path(scratch, "report.json").read_text(encoding="utf-8"))
         html = "".join(file.read_text(encoding="utf-8") for file in Path(scratch).glob("*.html"))
     return result.stdout + result.stderr, {x["kernel"]: x for x in report["launches"]}, html
+
+
+def times_in(said):
+    return {name: float(time) for name, time in re.findall(r"time (\w+) (\S+)", said)}
 
 
 @on_emulator
@@ -121,7 +126,7 @@ class Sampling(unittest.TestCase):
     def test_events_follow_the_model_and_rehearsals_leave_no_trace(self):
         said, launches, _ = workbook("try", PROGRAMS / "awkward.cu")
         self.assertEqual(re.findall(r"launch (\d)\n", said), ["1", "2"])
-        times = {name: float(time) for name, time in re.findall(r"time (\w+) (\S+)", said)}
+        times = times_in(said)
         self.assertGreater(times["one_block"], 20 * times["many_blocks"])
         self.assertLess(times["queue"], 3 * times["many_blocks"])
         self.assertAlmostEqual(times["relay"], launches["relay"]["estimated_microseconds"], delta=5)
@@ -129,7 +134,7 @@ class Sampling(unittest.TestCase):
 
     def test_events_overlap_work_as_a_card_does(self):
         said, _, _ = workbook("profile", PROGRAMS / "queues.cu")
-        times = {name: float(time) for name, time in re.findall(r"time (\w+) (\S+)", said)}
+        times = times_in(said)
         for quick, slow, least, most in (
             ("uploads_in_four", "uploads_in_one", 0.9, 1),
             ("round_trips_in_four", "round_trips_in_one", 0.6, 0.8),
@@ -141,6 +146,17 @@ class Sampling(unittest.TestCase):
             ("resident", "prefetched", 0, 0.3),
         ):
             self.assertTrue(least <= times[quick] / times[slow] <= most, (quick, slow, times))
+
+    @needs_cccl
+    def test_the_libraries_are_priced_by_the_code_that_a_card_would_run(self):
+        said, launches, _ = workbook("try", PROGRAMS / "libraries.cu", "-l", "cublas")
+        reduce = launches["DeviceReduceKernel"]
+        self.assertTrue(reduce["estimate"]["is_from_optimized_code"])
+        self.assertEqual(reduce["bottleneck"], "memory bandwidth")
+        times = times_in(said)
+        self.assertLess(times["cub_sum"], 2 * times["one_vector"])
+        self.assertLess(times["one_vector"], 0.75 * times["two_vectors"])
+        self.assertEqual(launches["draw"]["estimate"]["local_bytes"], 0)
 
     def test_a_huge_launch_is_only_sampled_and_says_so(self):
         said, launches, _ = workbook("profile", PROGRAMS / "huge.cu")

@@ -27,12 +27,7 @@ class Compilation {
   Compilation(const Job& job, std::string source, std::string output)
       : job_(job), source_(std::move(source)), output_(std::move(output)) {
     if (job.options.modules != Modules::kOptimized) device_sides_.push_back(Side::kChecked);
-    // Thrust and CUB take long to optimize, and the optimized code only serves the estimates.
-    const std::string text = read_file(source_);
-    const bool is_heavy = contains(text, "<thrust/") || contains(text, "<cub/");
-    if (job.options.modules == Modules::kOptimized ||
-        (job.options.modules == Modules::kBoth && !is_heavy))
-      device_sides_.push_back(Side::kOptimized);
+    if (job.options.modules != Modules::kChecked) device_sides_.push_back(Side::kOptimized);
   }
 
   void make_object() {

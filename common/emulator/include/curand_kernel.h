@@ -117,7 +117,10 @@ EMULATOR_HOST_DEVICE unsigned curand(curandStateXORWOW* state) {
 }
 
 EMULATOR_HOST_DEVICE unsigned curand(curandStatePhilox4_32_10* state) {
-  const unsigned number = state->output[state->used];
+  // Indexing by a variable would move the whole state from registers to local memory.
+  const unsigned a = state->output[0], b = state->output[1];
+  const unsigned c = state->output[2], d = state->output[3];
+  const unsigned number = state->used < 2 ? (state->used == 0 ? a : b) : (state->used == 2 ? c : d);
   if (++state->used == 4) emulator::random::skip(state, 0, 0);
   return number;
 }

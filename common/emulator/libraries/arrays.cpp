@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "emulator/inspect.h"
 #include "machine/small_floats.h"
@@ -145,6 +146,7 @@ void Call::queue(cudaStream_t stream, std::function<void(const Call&)> work, boo
       number,
       [call = *this, work = std::move(work)] {
         call.done = {};
+        call.last_read_ = 0;
         try {
           work(call);
         } catch (const Refused&) {  // NOLINT(bugprone-empty-catch): it has been reported
@@ -174,8 +176,10 @@ void Call::unless_repeated(const std::string& key, const std::function<void()>& 
 void Call::open(const Array& array, bool writes) const {
   Region* region = check(array);
   if (region == nullptr) return;
-  done.bytes +=
-      static_cast<double>(array.rows * array.columns) * static_cast<double>(bytes_of(array.type));
+  // An array that is given twice, as in a vector's dot product with itself, leaves memory once.
+  if (writes || std::exchange(last_read_, array.address) != array.address)
+    done.bytes +=
+        static_cast<double>(array.rows * array.columns) * static_cast<double>(bytes_of(array.type));
   uses_[region] |= writes ? kWritten : kRead;
   make_accessible(*region);
   check_copy_order(function_, rows_of(array), writes, origin_);

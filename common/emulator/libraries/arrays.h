@@ -76,6 +76,7 @@ class Call {
   const char* function_;
   Origin origin_;
   mutable Uses uses_;
+  mutable Address last_read_ = 0;
 };
 
 }  // namespace emulator::libraries

@@ -61,7 +61,7 @@ LaunchEstimate::LaunchEstimate(const Kernel& kernel, const Grid& grid)
   replaces_launch_ = estimate == nullptr ? estimates.has_left_out
                                          : forecast_.effort > most_steps && !estimate->is_cut_short;
   estimates.has_left_out |= replaces_launch_;
-  // Checked code may follow, as where a chapter uses Thrust, and must not miss what this wrote.
+  // Checked code may follow, from a file that has no other kind, and must not miss what this wrote.
   if (replaces_launch_) {
     for (Region* region : live_regions()) region->written.reset();
   }

@@ -1,6 +1,8 @@
 // Launches that a sample of blocks could misjudge or disturb. It prints the times between events.
 #include <cstdio>
 
+#include "show_time.cuh"
+
 __global__ void count_launches(int* launches) {
   if (blockIdx.x == 0 && threadIdx.x == 0) printf("launch %d\n", ++*launches);
 }
@@ -35,20 +37,6 @@ __global__ void from_a_queue(float* values, int items, int* next) {
     if (item >= items) return;
     work_on(values, item);
   }
-}
-
-template <class Launch>
-void show_time(const char* name, Launch launch) {
-  cudaEvent_t start, stop;
-  cudaEventCreate(&start);
-  cudaEventCreate(&stop);
-  cudaEventRecord(start);
-  launch();
-  cudaEventRecord(stop);
-  cudaEventSynchronize(stop);
-  float milliseconds = 0;
-  cudaEventElapsedTime(&milliseconds, start, stop);
-  printf("time %s %f\n", name, 1000 * milliseconds);
 }
 
 int main() {

@@ -1,5 +1,5 @@
 // Ways of queueing the same work. It prints the times between events.
-#include <cstdio>
+#include "show_time.cuh"
 
 constexpr int kChunks = 4, kChunk = 1 << 18;
 
@@ -7,20 +7,6 @@ __global__ void iterate(float* values, int rounds) {
   float x = values[blockIdx.x * blockDim.x + threadIdx.x];
   for (int i = 0; i < rounds; ++i) x = x * x + 1;
   values[blockIdx.x * blockDim.x + threadIdx.x] = x;
-}
-
-template <class Work>
-void show_time(const char* name, Work work) {
-  cudaEvent_t start, stop;
-  cudaEventCreate(&start);
-  cudaEventCreate(&stop);
-  cudaEventRecord(start);
-  work();
-  cudaEventRecord(stop);
-  cudaEventSynchronize(stop);
-  float milliseconds = 0;
-  cudaEventElapsedTime(&milliseconds, start, stop);
-  printf("time %s %f\n", name, 1000 * milliseconds);
 }
 
 int main() {
