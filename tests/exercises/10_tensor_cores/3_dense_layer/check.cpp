@@ -5,7 +5,7 @@ void dense_layer(const __half* inputs, const __half* weights, float* outputs, in
 void exercise::check() {
   needs_tensor_cores();
   constexpr std::size_t width = 64;
-  for (const std::size_t rows : {std::size_t{64}, 64 * random_size(2, 4)}) {
+  for (const std::size_t rows : {std::size_t{64}, 64 * random_size(2, 4), std::size_t{1024}}) {
     describe("rows = %zu", rows);
     const std::vector<__half> inputs = random_halves(rows * width);
     const std::vector<__half> weights = random_halves(width * width);
@@ -23,5 +23,6 @@ void exercise::check() {
                    double(work.counts.global_load_bytes) / double(rows * width), 5,
                    "Load each fragment of the inputs once and use it for all four sums.");
     expect_tensor_cores(work, double(rows * width * width));
+    if (rows > 1000) expect_many_threads(work);
   }
 }
