@@ -61,6 +61,12 @@ class Acceptances(WithPrograms):
         self.passes("dialect.cu")
         self.passes("dialect.cu", "--emulator-fast")
 
+    def test_the_parts_of_the_runtime_header_may_be_included_by_name(self):
+        names = ["sm_20_atomic_functions", "sm_61_intrinsics", "texture_types", "curand_normal"]
+        kernel = "__global__ void k(int* x, curandState* s) { *x = __dp4a(*x, *x, 0); curand(s); }"
+        result = self.compile("".join(f"#include <{name}.h>\n" for name in names) + kernel)
+        self.assertEqual(result.returncode, 0, result.stderr)
+
     def test_cooperative_groups(self):
         self.passes("groups.cu")
 
