@@ -169,6 +169,13 @@ class Refusals(WithDriver):
             r"a\.cu:3:.*does not support graphics",
         )
 
+    def test_a_rare_call_of_the_runtime_is_told_from_a_misspelling(self):
+        self.refused(
+            "void f() {\n  cudaUserObjectRetain(0);\n  cudaMemcopy(0, 0, 0, {});\n}\n",
+            r"a\.cu:2:.*the emulator lacks it",
+            r"a\.cu:3:.*did you mean 'cudaMemcpy'\?\r?\n",
+        )
+
     def test_pasted_characters_are_named(self):
         self.refused(
             "\ufeff// “fine”\nint a\uff0cb;\n\u00a0int c;\nint d\u200b;\nauto e = “x”;\n",

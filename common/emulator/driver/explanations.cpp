@@ -95,6 +95,7 @@ std::string missing_feature(std::string_view name) {
     return "; CUDA 12 has removed texture references, so use a cudaTextureObject_t";
   }
   if (starts_with(name, "cudaGraphics") || starts_with(name, "cudaGL")) return lacks("graphics");
+  if (contains(name, "Mipmap") && starts_with(name, "cuda")) return lacks("mipmaps");
   if (starts_with(name, "cudaIpc")) return lacks("sharing memory between processes");
   for (const char* start : {"cuInit", "cuDevice", "cuCtx", "cuModule", "cuMem", "cuLaunch",
                             "cuLink", "CUdevice", "CUcontext", "CUmodule", "CUfunction", "CUmem"}) {
@@ -103,14 +104,24 @@ std::string missing_feature(std::string_view name) {
   return "";
 }
 
+// A name that is close to a known one is usually misspelled, but those for graphs are all alike.
+bool may_be_in_the_runtime(std::string_view name, bool is_close_to_another) {
+  const bool looks_so =
+      starts_with(name, "cuda") && name.size() > 4 && name[4] >= 'A' && name[4] <= 'Z';
+  return looks_so && (!is_close_to_another || starts_with(name, "cudaGraph"));
+}
+
 std::string with_missing_features_named(const std::string& messages) {
   std::string named;
   for (std::string line : split(messages, '\n')) {
     for (const char* error :
          {"undeclared identifier '", "unknown type name '", "no template named '"}) {
-      const std::string feature = missing_feature(between(line, error, "'"));
+      const std::string_view name = between(line, error, "'");
+      const std::string feature = missing_feature(name);
       // Clang's guess at a misspelling would only mislead.
       if (!feature.empty()) line = line.substr(0, line.find("; did you mean")) + feature;
+      if (feature.empty() && may_be_in_the_runtime(name, contains(line, "; did you mean")))
+        line += " (if CUDA has this name, the emulator lacks it; see docs/emulator.md)";
     }
     named += line + "\n";
   }

@@ -21,6 +21,12 @@ struct CUgraph_st {
 
 namespace emulator {
 
+using Nodes = std::vector<cudaGraphNode_t>;
+
+Nodes nodes_of(cudaGraph_t graph);
+// For a call of the API that takes a graph. `body` runs only if the graph exists.
+cudaError_t graph_call(cudaGraph_t graph, const std::function<cudaError_t()>& body);
+
 // A stream that is being captured adds nodes to a graph, and runs nothing.
 struct Capture {
   cudaGraph_t graph = nullptr;

@@ -87,6 +87,51 @@ void build_by_hand(int* values, cudaStream_t stream) {
   VALUE(outcome.result);
 }
 
+void ask_and_change(int* values, cudaStream_t stream) {
+  cudaGraph_t graph = nullptr;
+  cudaGraphNode_t fill = nullptr, copy = nullptr, call = nullptr, found[3] = {}, ends[3] = {};
+  int first_calls = 0, second_calls = 0;
+  cudaMemsetParams filling{values, 0, 5, 4, 1, 1};
+  cudaHostNodeParams counting{[](void* total) { ++*static_cast<int*>(total); }, &first_calls};
+  cudaGraphCreate(&graph, 0);
+  cudaGraphAddMemsetNode(&fill, graph, nullptr, 0, &filling);
+  cudaGraphAddMemcpyNode1D(&copy, graph, &fill, 1, values + 1, values, 4, cudaMemcpyDefault);
+  cudaGraphAddHostNode(&call, graph, &copy, 1, &counting);
+  size_t count = 3;
+  SHOW(cudaGraphGetRootNodes(graph, found, &count));
+  VALUE(count == 1 && found[0] == fill && found[1] == nullptr);
+  SHOW(cudaGraphNodeGetDependencies(call, found, nullptr, &count));
+  VALUE(count == 1 && found[0] == copy);
+  SHOW(cudaGraphGetEdges(graph, nullptr, nullptr, nullptr, &count));
+  VALUE(count);
+  SHOW(cudaGraphGetEdges(graph, found, ends, nullptr, &count));
+  VALUE(found[0] == fill && ends[0] == copy && found[1] == copy && ends[1] == call);
+
+  cudaGraphExec_t executable = nullptr;
+  cudaGraphInstantiate(&executable, graph);
+  filling.value = 6;
+  counting.userData = &second_calls;
+  SHOW(cudaGraphExecMemsetNodeSetParams(executable, call, &filling));
+  SHOW(cudaGraphExecMemsetNodeSetParams(executable, fill, &filling));
+  SHOW(cudaGraphExecHostNodeSetParams(executable, call, &counting));
+  SHOW(cudaGraphExecMemcpyNodeSetParams1D(executable, copy, values + 2, values, 4,
+                                          cudaMemcpyDefault));
+  cudaGraphLaunch(executable, stream);
+  VALUE(read(values + 2));
+  VALUE(10 * first_calls + second_calls);
+}
+
+void copy_in_a_stream(int* values, cudaStream_t stream) {
+  SHOW(cudaMemset3DAsync({values, 4, 4, 1}, 1, {4, 1, 2}, stream));
+  cudaArray_t array = nullptr;
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
+  cudaMallocArray(&array, &format, 2, 2);
+  SHOW(cudaMemcpy2DToArrayAsync(array, 4, 0, values, 4, 4, 2, cudaMemcpyDefault, stream));
+  SHOW(cudaMemcpy2DFromArrayAsync(values + 2, 4, array, 4, 1, 4, 1, cudaMemcpyDefault, stream));
+  VALUE(read(values + 2));
+  cudaFreeArray(array);
+}
+
 void use_a_pool(cudaStream_t stream) {
   cudaMemPool_t pool = nullptr;
   std::uint64_t number = 1 << 20;
@@ -120,6 +165,7 @@ void ask_about_the_device(int* values) {
   cudaGetDeviceFlags(&flags);
   VALUE(flags);
   SHOW(cudaDeviceEnablePeerAccess(0, 0));
+  SHOW(cudaDeviceGetP2PAttribute(&number, cudaDevP2PAttrAccessSupported, 0, 0));
   for (const cudaLimit which : {cudaLimitPrintfFifoSize, cudaLimitDevRuntimePendingLaunchCount,
                                 cudaLimitMaxL2FetchGranularity}) {
     cudaDeviceGetLimit(&limit, which);
@@ -129,6 +175,9 @@ void ask_about_the_device(int* values) {
     cudaDeviceGetAttribute(&number, static_cast<cudaDeviceAttr>(attribute), 0);
     std::printf("attribute %d = %d\n", attribute, number);
   }
+  cudaSharedMemConfig bank_width{};
+  cudaDeviceGetSharedMemConfig(&bank_width);
+  VALUE(bank_width);
   cudaFuncAttributes attributes{};
   cudaFuncGetAttributes(&attributes, update);
   VALUE(attributes.preferredShmemCarveout);
@@ -147,6 +196,8 @@ int main() {
   cudaStreamCreate(&stream);
   capture_a_fork(values, stream);
   build_by_hand(values, stream);
+  ask_and_change(values, stream);
+  copy_in_a_stream(values, stream);
   use_a_pool(stream);
   ask_about_the_device(values);
   cudaGetLastError();

@@ -243,6 +243,14 @@ cudaError_t copy_box(const cudaMemcpy3DParms* given, cudaStream_t stream, Wait w
   });
 }
 
+cudaError_t fill_slices(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream,
+                        Wait wait) {
+  cudaError_t error = cudaSuccess;
+  for (size_t z = 0; z < extent.depth && error == cudaSuccess; ++z)
+    error = fill(slice(to, {}, z), to.pitch, value, extent.width, extent.height, stream, wait);
+  return error;
+}
+
 }  // namespace
 
 void detail::note_fill(size_t element_bytes, bool is_float) {
@@ -331,11 +339,12 @@ cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, s
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
-  cudaError_t error = cudaSuccess;
-  for (size_t z = 0; z < extent.depth && error == cudaSuccess; ++z) {
-    error = cudaMemset2D(slice(to, {}, z), to.pitch, value, extent.width, extent.height);
-  }
-  return error;
+  return fill_slices(to, value, extent, nullptr, Wait::kYes);
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
+                              cudaStream_t stream) {
+  return fill_slices(to, value, extent, stream, Wait::kNo);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,

@@ -77,6 +77,20 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
       device, [&] { return device_call(peer, [&] { return answer(can, device != peer); }); });
 }
 
+// All pairs of devices are linked equally well, and can do everything.
+cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int device,
+                                      int peer) {
+  int are_peers = 0;
+  const cudaError_t error = cudaDeviceCanAccessPeer(&are_peers, device, peer);
+  if (error != cudaSuccess) return error;
+  return are_peers == 0 ? record(cudaErrorInvalidDevice)
+                        : answer(value, attribute != cudaDevP2PAttrPerformanceRank);
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* width) {
+  return answer(width, cudaSharedMemBankSizeFourByte);
+}
+
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
   return flags != 0 ? record(cudaErrorInvalidValue) : change_peer_access(peer, true);
 }

@@ -19,8 +19,6 @@ struct CUgraphExec_st {
 namespace emulator {
 namespace {
 
-using Nodes = std::vector<cudaGraphNode_t>;
-
 struct Graphs {
   std::map<cudaGraph_t, std::unique_ptr<CUgraph_st>> graphs;
   std::map<cudaGraphExec_t, std::unique_ptr<CUgraphExec_st>> executables;
@@ -32,14 +30,6 @@ T* create_in(std::map<T*, std::unique_ptr<T>>& all) {
   T* handle = made.get();
   all[handle] = std::move(made);
   return handle;
-}
-
-cudaError_t graph_call(cudaGraph_t graph, const std::function<cudaError_t()>& body) {
-  return api_call([&] {
-    if (the<Graphs>().graphs.count(graph) != 0) return body();
-    report_bad_handle("graph");
-    return cudaErrorInvalidValue;
-  });
 }
 
 cudaError_t executable_call(cudaGraphExec_t executable, const std::function<cudaError_t()>& body) {
@@ -69,12 +59,6 @@ bool put_in_order(const Nodes& last, Nodes& order) {
     }
   }
   return true;
-}
-
-Nodes nodes_of(cudaGraph_t graph) {
-  Nodes nodes;
-  for (CUgraphNode_st& node : graph->nodes) nodes.push_back(&node);
-  return nodes;
 }
 
 cudaError_t instantiate(CUgraphExec_st& executable, cudaGraph_t graph) {
@@ -135,6 +119,33 @@ StreamCall launching(const cudaKernelNodeParams* launch) {
   };
 }
 
+StreamCall filling(const cudaMemsetParams* fill) {
+  return [fill](cudaStream_t stream) {
+    return fill == nullptr ? cudaErrorInvalidValue : fill_elements(*fill, stream);
+  };
+}
+
+StreamCall calling(const cudaHostNodeParams* call) {
+  return [call](cudaStream_t stream) {
+    return call == nullptr ? cudaErrorInvalidValue
+                           : cudaLaunchHostFunc(stream, call->fn, call->userData);
+  };
+}
+
+StreamCall copying(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  return [=](cudaStream_t stream) { return cudaMemcpyAsync(to, from, bytes, kind, stream); };
+}
+
+cudaError_t change_node(cudaGraphExec_t executable, cudaGraphNode_t node, cudaGraphNodeType type,
+                        const StreamCall& call) {
+  return executable_call(executable, [&] {
+    for (auto& [original, own] : executable->nodes) {
+      if (original == node && own.type == type) return set_work(own, call);
+    }
+    return cudaErrorInvalidValue;
+  });
+}
+
 // Every stream that has joined must have been waited for by the one that began.
 cudaError_t end_capture(Stream& first, cudaGraph_t* result) {
   if (first.capture.graph == nullptr) return cudaErrorIllegalState;
@@ -160,6 +171,20 @@ cudaError_t end_capture(Stream& first, cudaGraph_t* result) {
 }
 
 }  // namespace
+
+cudaError_t graph_call(cudaGraph_t graph, const std::function<cudaError_t()>& body) {
+  return api_call([&] {
+    if (the<Graphs>().graphs.count(graph) != 0) return body();
+    report_bad_handle("graph");
+    return cudaErrorInvalidValue;
+  });
+}
+
+Nodes nodes_of(cudaGraph_t graph) {
+  Nodes nodes;
+  for (CUgraphNode_st& node : graph->nodes) nodes.push_back(&node);
+  return nodes;
+}
 
 bool is_being_captured(cudaGraph_t graph) {
   return std::any_of(all_streams().begin(), all_streams().end(),
@@ -250,19 +275,6 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   });
 }
 
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
-  return graph_call(graph, [&] {
-    if (count == nullptr || nodes == nullptr) return answer(count, graph->nodes.size());
-    for (size_t i = 0; i < *count; ++i)
-      nodes[i] = i < graph->nodes.size() ? &graph->nodes[i] : nullptr;
-    return answer(count, std::min(*count, graph->nodes.size()));
-  });
-}
-
-cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {
-  return node == nullptr ? record(cudaErrorInvalidValue) : answer(type, node->type);
-}
-
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
                                      const cudaGraphNode_t* to, const cudaGraphEdgeData* /*data*/,
                                      size_t count) {
@@ -288,20 +300,16 @@ cudaError_t cudaGraphAddMemcpyNode(EMULATOR_NEW_NODE, const cudaMemcpy3DParms* c
 
 cudaError_t cudaGraphAddMemcpyNode1D(EMULATOR_NEW_NODE, void* to, const void* from, size_t bytes,
                                      cudaMemcpyKind kind) {
-  return add_node(node, graph, after, count, cudaGraphNodeTypeMemcpy, to, [&](cudaStream_t stream) {
-    return cudaMemcpyAsync(to, from, bytes, kind, stream);
-  });
+  return add_node(node, graph, after, count, cudaGraphNodeTypeMemcpy, to,
+                  copying(to, from, bytes, kind));
 }
 
 cudaError_t cudaGraphAddMemsetNode(EMULATOR_NEW_NODE, const cudaMemsetParams* fill) {
-  return add_node(node, graph, after, count, cudaGraphNodeTypeMemset, fill,
-                  [&](cudaStream_t stream) { return fill_elements(*fill, stream); });
+  return add_node(node, graph, after, count, cudaGraphNodeTypeMemset, fill, filling(fill));
 }
 
 cudaError_t cudaGraphAddHostNode(EMULATOR_NEW_NODE, const cudaHostNodeParams* call) {
-  return add_node(node, graph, after, count, cudaGraphNodeTypeHost, call, [&](cudaStream_t stream) {
-    return cudaLaunchHostFunc(stream, call->fn, call->userData);
-  });
+  return add_node(node, graph, after, count, cudaGraphNodeTypeHost, call, calling(call));
 }
 
 cudaError_t cudaGraphAddChildGraphNode(EMULATOR_NEW_NODE, cudaGraph_t child) {
@@ -335,12 +343,23 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
 
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
                                              const cudaKernelNodeParams* launch) {
-  return executable_call(executable, [&] {
-    for (auto& [original, own] : executable->nodes) {
-      if (original == node) return set_work(own, launching(launch));
-    }
-    return cudaErrorInvalidValue;
-  });
+  return change_node(executable, node, cudaGraphNodeTypeKernel, launching(launch));
+}
+
+cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                               void* to, const void* from, size_t bytes,
+                                               cudaMemcpyKind kind) {
+  return change_node(executable, node, cudaGraphNodeTypeMemcpy, copying(to, from, bytes, kind));
+}
+
+cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                             const cudaMemsetParams* fill) {
+  return change_node(executable, node, cudaGraphNodeTypeMemset, filling(fill));
+}
+
+cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                           const cudaHostNodeParams* call) {
+  return change_node(executable, node, cudaGraphNodeTypeHost, calling(call));
 }
 
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,

@@ -192,6 +192,26 @@ cudaError_t cudaMemcpy2DFromArray(void* to, size_t to_pitch, cudaArray_const_t f
   });
 }
 
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x_bytes, size_t y, const void* from,
+                                     size_t from_pitch, size_t width, size_t height,
+                                     cudaMemcpyKind kind, cudaStream_t stream) {
+  return api_call([&] {
+    if (!check_array(to)) return cudaErrorInvalidResourceHandle;
+    return cudaMemcpy2DAsync(texel_in(to, x_bytes, y), to->memory.pitch, from, from_pitch, width,
+                             height, kind, stream);
+  });
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t to_pitch, cudaArray_const_t from,
+                                       size_t x_bytes, size_t y, size_t width, size_t height,
+                                       cudaMemcpyKind kind, cudaStream_t stream) {
+  return api_call([&] {
+    if (!check_array(from)) return cudaErrorInvalidResourceHandle;
+    return cudaMemcpy2DAsync(to, to_pitch, texel_in(from, x_bytes, y), from->memory.pitch, width,
+                             height, kind, stream);
+  });
+}
+
 cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x_bytes, size_t y, const void* from,
                               size_t bytes, cudaMemcpyKind kind) {
   return api_call([&] {
