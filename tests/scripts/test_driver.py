@@ -61,6 +61,15 @@ class Acceptances(WithPrograms):
         self.passes("dialect.cu")
         self.passes("dialect.cu", "--emulator-fast")
 
+    def test_the_standard_library_in_each_standard(self):
+        headers = ["algorithm", "chrono", "iostream", "map", "memory", "new", "random", "vector"]
+        source = "".join(f"#include <{name}>\n" for name in headers)
+        source += "__global__ void k(int* p) { delete new int(*new (p) int(3)); }\n"
+        source += 'int main() { std::cout << std::vector<std::string>{"a"}[0]; }\n'
+        for standard in ("-std=c++17", "-std=c++20"):
+            result = self.compile(source, standard, "--emulator-both")
+            self.assertEqual(result.returncode, 0, result.stderr)
+
     def test_the_parts_of_the_runtime_header_may_be_included_by_name(self):
         names = ["sm_20_atomic_functions", "sm_61_intrinsics", "texture_types", "curand_normal"]
         kernel = "__global__ void k(int* x, curandState* s) { *x = __dp4a(*x, *x, 0); curand(s); }"

@@ -110,6 +110,9 @@ Words front_end(const Toolchain& tools, const Options& options, Side side) {
                    std::string("--cuda-gpu-arch=") + kGpu, "-std=gnu" + options.standard.substr(1),
                    "-D__CUDACC__"});
   add_inner(command, {"-target-sdk-version=11.0", "-fcuda-allow-variadic-functions"});
+  // With C++20's modules on, Clang takes the host's and the device's `operator new` in a
+  // precompiled header for two definitions of one function. nvcc has no modules either.
+  add_inner(command, {"-fno-cxx-modules"});
   if (options.is_relocatable) command.push_back("-D__CUDACC_RDC__");
   if (options.relaxes_constexpr) command.push_back("-D__CUDACC_RELAXED_CONSTEXPR__");
   if (options.has_extended_lambdas) command.push_back("-D__CUDACC_EXTENDED_LAMBDA__");
