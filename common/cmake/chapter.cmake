@@ -57,6 +57,19 @@ function(workbook_why_no_library library result)
   set(${result} "${reason}" PARENT_SCOPE)
 endfunction()
 
+# If this build lacks a library that `file` includes, adds `test` as one that is skipped for that
+# reason. Sets `result` to whether it did.
+function(workbook_skip_without_library file test label result)
+  workbook_library_of("${file}" library)
+  workbook_why_no_library("${library}" reason)
+  set(${result} FALSE PARENT_SCOPE)
+  if(library AND reason)
+    add_test(NAME ${test} COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: ${reason}")
+    set_tests_properties(${test} PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "^Skipped:")
+    set(${result} TRUE PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Sets `result` to why this build leaves out a file of this kind, or to "" if it has it.
 function(workbook_why_left_out kind file result)
   set(reason "")
