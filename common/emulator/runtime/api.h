@@ -43,8 +43,8 @@ void warn(Draft draft);
 // Reports a finding and returns cudaErrorInvalidResourceHandle.
 cudaError_t report_bad_handle(const char* what);
 
-// Graphs are captured in api/graphs.cpp. Each of these reports what is wrong, and returns what CUDA
-// would.
+// Graphs are captured in api/capture.cpp. Each of these reports what is wrong, and returns what
+// CUDA would.
 bool is_being_captured(cudaGraph_t graph);
 cudaError_t refuse_in_capture(cudaGraph_t graph, const char* what);
 cudaError_t check_not_capturing(const char* what);

@@ -23,7 +23,11 @@ namespace emulator {
 
 using Nodes = std::vector<cudaGraphNode_t>;
 
+cudaGraph_t create_graph();
+void destroy_graph(cudaGraph_t graph);
 Nodes nodes_of(cudaGraph_t graph);
+// The nodes that `last` leads back to, each after its own. False if there is a cycle.
+bool put_in_order(const Nodes& last, Nodes& order);
 // For a call of the API that takes a graph. `body` runs only if the graph exists.
 cudaError_t graph_call(cudaGraph_t graph, const std::function<cudaError_t()>& body);
 

@@ -1,12 +1,11 @@
-// Capturing, building and launching graphs. A launch runs the nodes one after another, in an order
-// that their dependencies allow.
+// Building and launching graphs. A launch runs the nodes one after another, in an order that
+// their dependencies allow.
 #include <algorithm>
 #include <map>
 #include <memory>
 #include <utility>
 
 #include "platform/singleton.h"
-#include "platform/text.h"
 #include "runtime/api.h"
 #include "runtime/copies.h"
 #include "runtime/timeline.h"
@@ -38,27 +37,6 @@ cudaError_t executable_call(cudaGraphExec_t executable, const std::function<cuda
     report_bad_handle("executable graph");
     return cudaErrorInvalidValue;
   });
-}
-
-// The nodes that `last` leads back to, each after its own. False if there is a cycle.
-bool put_in_order(const Nodes& last, Nodes& order) {
-  std::map<cudaGraphNode_t, bool> is_placed;  // false while those before it are being placed
-  Nodes open(last.rbegin(), last.rend());
-  while (!open.empty()) {
-    cudaGraphNode_t node = open.back();
-    const auto [entry, is_new] = is_placed.try_emplace(node, false);
-    if (!is_new) {
-      if (!std::exchange(entry->second, true)) order.push_back(node);
-      open.pop_back();
-      continue;
-    }
-    for (cudaGraphNode_t before : node->after) {
-      const auto known = is_placed.find(before);
-      if (known == is_placed.end()) open.push_back(before);
-      if (known != is_placed.end() && !known->second) return false;
-    }
-  }
-  return true;
 }
 
 cudaError_t instantiate(CUgraphExec_st& executable, cudaGraph_t graph) {
@@ -146,31 +124,10 @@ cudaError_t change_node(cudaGraphExec_t executable, cudaGraphNode_t node, cudaGr
   });
 }
 
-// Every stream that has joined must have been waited for by the one that began.
-cudaError_t end_capture(Stream& first, cudaGraph_t* result) {
-  if (first.capture.graph == nullptr) return cudaErrorIllegalState;
-  if (!first.capture.began_here) return cudaErrorStreamCaptureUnmatched;
-  cudaGraph_t graph = first.capture.graph;
-  Nodes joined;
-  put_in_order(first.capture.last, joined);
-  for (Stream& stream : all_streams()) {
-    if (stream.capture.graph == graph) stream.capture = {};
-  }
-  if (!graph->is_invalidated && joined.size() == graph->nodes.size()) return answer(result, graph);
-  const cudaError_t error =
-      graph->is_invalidated ? cudaErrorStreamCaptureInvalidated : cudaErrorStreamCaptureUnjoined;
-  if (!graph->is_invalidated) {
-    report({"stream-capture", "a capture ends while work in another of its streams is not joined",
-            current_origin(),
-            "Record an event in each other stream, and let the stream that began the capture wait "
-            "for it."});
-  }
-  the<Graphs>().graphs.erase(graph);
-  answer(result, nullptr);
-  return error;
-}
-
 }  // namespace
+
+cudaGraph_t create_graph() { return create_in(the<Graphs>().graphs); }
+void destroy_graph(cudaGraph_t graph) { the<Graphs>().graphs.erase(graph); }
 
 cudaError_t graph_call(cudaGraph_t graph, const std::function<cudaError_t()>& body) {
   return api_call([&] {
@@ -180,85 +137,44 @@ cudaError_t graph_call(cudaGraph_t graph, const std::function<cudaError_t()>& bo
   });
 }
 
+bool put_in_order(const Nodes& last, Nodes& order) {
+  std::map<cudaGraphNode_t, bool> is_placed;  // false while those before it are being placed
+  Nodes open(last.rbegin(), last.rend());
+  while (!open.empty()) {
+    cudaGraphNode_t node = open.back();
+    const auto [entry, is_new] = is_placed.try_emplace(node, false);
+    if (!is_new) {
+      if (!std::exchange(entry->second, true)) order.push_back(node);
+      open.pop_back();
+      continue;
+    }
+    for (cudaGraphNode_t before : node->after) {
+      const auto known = is_placed.find(before);
+      if (known == is_placed.end()) open.push_back(before);
+      if (known != is_placed.end() && !known->second) return false;
+    }
+  }
+  return true;
+}
+
 Nodes nodes_of(cudaGraph_t graph) {
   Nodes nodes;
   for (CUgraphNode_st& node : graph->nodes) nodes.push_back(&node);
   return nodes;
 }
 
-bool is_being_captured(cudaGraph_t graph) {
-  return std::any_of(all_streams().begin(), all_streams().end(),
-                     [&](const Stream& stream) { return stream.capture.graph == graph; });
-}
-
-cudaError_t refuse_in_capture(cudaGraph_t graph, const char* what) {
-  if (std::exchange(graph->is_invalidated, true)) return cudaErrorStreamCaptureUnsupported;
-  report({"stream-capture", text(what, " is not allowed while a stream is being captured"),
-          current_origin(),
-          "A capture only records work. Allocate before cudaStreamBeginCapture, give every launch "
-          "and copy the captured stream, and wait after cudaGraphLaunch."});
-  return cudaErrorStreamCaptureUnsupported;
-}
-
-cudaError_t check_not_capturing(const char* what) {
-  for (const Stream& stream : all_streams()) {
-    if (stream.capture.began_here && !stream.capture.graph->is_relaxed)
-      return refuse_in_capture(stream.capture.graph, what);
-  }
-  return cudaSuccess;
-}
-
-cudaError_t check_stream(int number) {
-  if (number == kHost) return report_bad_handle("stream");
-  for (const Stream& stream : all_streams()) {
-    if (number != stream.device || stream.capture.graph == nullptr || !stream.waits_for_default)
-      continue;
-    refuse_in_capture(stream.capture.graph, "using the default stream");
-    return cudaErrorStreamCaptureImplicit;
-  }
-  return cudaSuccess;
-}
-
 }  // namespace emulator
 
 using namespace emulator;
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
-  return stream_call(stream, [&](int number) {
-    if (number < kMostDevices) {
-      report({"stream-capture", "the default stream cannot be captured", current_origin(),
-              "Create a stream, and put all the work into that."});
-      return cudaErrorStreamCaptureUnsupported;
-    }
-    if (stream_at(number).capture.graph != nullptr) return cudaErrorIllegalState;
-    stream_at(number).capture = {create_in(the<Graphs>().graphs), {}, true};
-    stream_at(number).capture.graph->is_relaxed = mode == cudaStreamCaptureModeRelaxed;
-    return cudaSuccess;
-  });
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  return stream_call(stream, [&](int number) { return end_capture(stream_at(number), graph); });
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return stream_call(stream, [&](int number) {
-    cudaGraph_t graph = stream_at(number).capture.graph;
-    return answer(status, graph == nullptr        ? cudaStreamCaptureStatusNone
-                          : graph->is_invalidated ? cudaStreamCaptureStatusInvalidated
-                                                  : cudaStreamCaptureStatusActive);
-  });
-}
-
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
-  return api_call([&] {
-    return flags != 0 ? cudaErrorInvalidValue : answer(graph, create_in(the<Graphs>().graphs));
-  });
+  return api_call(
+      [&] { return flags != 0 ? cudaErrorInvalidValue : answer(graph, create_graph()); });
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
   return graph_call(graph, [&] {
-    cudaGraph_t made = create_in(the<Graphs>().graphs);
+    cudaGraph_t made = create_graph();
     std::map<cudaGraphNode_t, cudaGraphNode_t> twins;
     for (CUgraphNode_st& node : graph->nodes) twins[&node] = &made->nodes.emplace_back(node);
     for (CUgraphNode_st& node : made->nodes) {
@@ -270,7 +186,7 @@ cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   return graph_call(graph, [&] {
-    the<Graphs>().graphs.erase(graph);
+    destroy_graph(graph);
     return cudaSuccess;
   });
 }
