@@ -21,8 +21,7 @@ const char* advice_between_blocks(const Race& race, bool is_one_line) {
   if (is_one_line) {
     return "Threads run in no fixed order, and these are in different blocks. If several update "
            "one place, use an atomic such as atomicAdd. If each should have its own place, check "
-           "that "
-           "the index uses blockIdx. If they read their neighbours', write to a second array.";
+           "that the index uses blockIdx. If they read their neighbours', write to a second array.";
   }
   return "Blocks run in no fixed order, and no barrier in a block reaches across them. Write to a "
          "second array, split the work into two launches, or use an atomic. A value handed over "

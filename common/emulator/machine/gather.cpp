@@ -2,11 +2,6 @@
 #include "machine/gather.h"
 
 namespace emulator {
-namespace {
-
-constexpr Row kNoOffsets{};
-
-}  // namespace
 
 void gather(const Request& request, const unsigned char* data, const Row& offsets, Lanes lanes) {
   with_size(request.bytes,

@@ -16,6 +16,8 @@ EMULATOR_ALWAYS_INLINE void with_size(unsigned bytes, Function function) {
   function(std::integral_constant<unsigned, 1>());
 }
 
+inline constexpr Row kNoOffsets{};
+
 // Each lane's bytes lie at its signed offset from `data`.
 template <unsigned Bytes>
 EMULATOR_ALWAYS_INLINE void gather(Row* values, const unsigned char* data, const Row& offsets,

@@ -99,7 +99,6 @@ void read_lane(const Row* rows, unsigned lane, uint64_t* into) {
 // Operands: the old value, the address, the value, and for cas the new value.
 template <unsigned Bytes>
 EMULATOR_ALWAYS_INLINE bool update_lanes(const Access& access, Atomic atomic) {
-  static constexpr Row kNoOffsets{};
   const Slot* operands = access.request.instruction->operands;
   const Row *values = access.warp.rows(operands[2]), *swaps = access.warp.rows(operands[3]);
   bool has_changed = false;
